@@ -14,6 +14,8 @@ pub enum ErrorKind {
     /// The user or the guard said no.
     Refused,
     Interrupted,
+    /// The prompt does not fit in the model's window.
+    TooLong,
     /// The reader of our output left, which is not a failure.
     ClosedPipe,
 }

@@ -1,11 +1,24 @@
 //! The concepts that every feature is built from, with the errors and settings that they share.
 
+mod cancel;
 mod error;
+mod folders;
+mod model;
 mod plan;
+mod request;
+mod run;
+pub mod settings;
 mod shell;
+pub mod text;
 mod verdict;
 
+pub use cancel::Cancel;
 pub use error::{Context, Error, ErrorKind, Result};
+pub use folders::{Folders, create_private_folder, replace_file};
+pub use model::{Finish, Message, Model, Progress, Prompt, Reply, Role, Usage};
 pub use plan::{Plan, Site, Step};
+pub use request::{Attachment, Request};
+pub use run::{Run, StepRun};
+pub use settings::Settings;
 pub use shell::Shell;
 pub use verdict::{Access, Grant, Level, Mode, Reason, Verdict};

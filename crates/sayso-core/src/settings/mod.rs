@@ -1,0 +1,234 @@
+//! Every setting: its key, its meaning, its default and the values that it takes.
+
+mod file;
+
+use std::ops::RangeInclusive;
+
+pub use file::SettingsFile;
+
+use crate::{Error, Mode, Result, Shell};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Provider {
+    /// What is on this machine.
+    Auto,
+    Local,
+    Custom,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Settings {
+    pub provider: Provider,
+    pub model: Option<String>,
+    pub base_url: Option<String>,
+    pub mode: Mode,
+    pub shell: Option<Shell>,
+    pub plain: bool,
+    pub window_tokens: u32,
+    pub threads: u32,
+    pub idle_seconds: u32,
+    pub timeout_seconds: u32,
+    pub pipe_wait_seconds: u32,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            provider: Provider::Auto,
+            model: None,
+            base_url: None,
+            mode: Mode::Auto,
+            shell: None,
+            plain: false,
+            window_tokens: 4096,
+            threads: 0,
+            idle_seconds: 900,
+            timeout_seconds: 120,
+            pipe_wait_seconds: 3,
+        }
+    }
+}
+
+pub struct Definition {
+    pub key: &'static str,
+    pub about: &'static str,
+    /// The environment variable that overrides the file.
+    pub variable: Option<&'static str>,
+    pub get: fn(&Settings) -> toml_edit::Value,
+    /// Fails with a description of the values that it takes.
+    set: fn(&mut Settings, &str) -> Result<(), String>,
+}
+
+const PROVIDERS: &[(&str, Provider)] =
+    &[("auto", Provider::Auto), ("local", Provider::Local), ("custom", Provider::Custom)];
+const MODES: &[(&str, Mode)] = &[("ask", Mode::Ask), ("auto", Mode::Auto), ("plan", Mode::Plan)];
+
+macro_rules! number {
+    ($field:ident, $range:expr, $about:literal) => {
+        Definition {
+            key: stringify!($field),
+            about: $about,
+            variable: None,
+            get: |settings| i64::from(settings.$field).into(),
+            set: |settings, text| number(text, $range).map(|value| settings.$field = value),
+        }
+    };
+}
+
+pub const DEFINITIONS: &[Definition] = &[
+    Definition {
+        key: "provider",
+        about: "Who answers: `local` is the on-device model, `custom` an OpenAI-compatible server, and `auto` what is on this machine.",
+        variable: Some("SAYSO_PROVIDER"),
+        get: |settings| name_of(PROVIDERS, settings.provider).into(),
+        set: |settings, text| choice(PROVIDERS, text).map(|provider| settings.provider = provider),
+    },
+    Definition {
+        key: "model",
+        about: "On-device: a name from `sayso model list`, a GGUF file, or `OWNER/REPO/FILE.gguf` on the hub. Else the server's name for it.",
+        variable: Some("SAYSO_MODEL"),
+        get: |settings| settings.model.as_deref().unwrap_or_default().into(),
+        set: |settings, text| {
+            settings.model = unless_empty(text);
+            Ok(())
+        },
+    },
+    Definition {
+        key: "base_url",
+        about: "The address of the `custom` server, such as `http://localhost:11434/v1`.",
+        variable: Some("SAYSO_BASE_URL"),
+        get: |settings| settings.base_url.as_deref().unwrap_or_default().into(),
+        set: |settings, text| address(text).map(|url| settings.base_url = url),
+    },
+    Definition {
+        key: "mode",
+        about: "`ask` asks before everything, `auto` runs a `read` unasked, and `plan` runs nothing.",
+        variable: None,
+        get: |settings| name_of(MODES, settings.mode).into(),
+        set: |settings, text| choice(MODES, text).map(|mode| settings.mode = mode),
+    },
+    Definition {
+        key: "shell",
+        about: "The shell that commands are written for and run in. When empty, the one that started sayso.",
+        variable: None,
+        get: |settings| settings.shell.map_or("", Shell::name).into(),
+        set: |settings, text| {
+            let shell = unless_empty(text).map(|name| name.parse()).transpose();
+            shell.map(|shell| settings.shell = shell).map_err(|_| "bash, sh, zsh, fish, powershell or cmd".into())
+        },
+    },
+    Definition {
+        key: "plain",
+        about: "Labelled lines with no colour, symbols or redrawing, for screen readers and logs.",
+        variable: Some("SAYSO_PLAIN"),
+        get: |settings| settings.plain.into(),
+        set: |settings, text| switch(text).map(|plain| settings.plain = plain),
+    },
+    number!(window_tokens, 2048..=1_048_576, "How many tokens the model can see. Piped text gets at most half."),
+    number!(threads, 0..=512, "CPU threads for the on-device model. 0 is one for each core, up to 8."),
+    number!(idle_seconds, 0..=u32::MAX, "How long the on-device model stays in memory when unused. 0 is for ever."),
+    number!(timeout_seconds, 1..=86_400, "How long a server may stay silent before sayso gives up."),
+    number!(
+        pipe_wait_seconds,
+        0..=86_400,
+        "How long a pipe may stay silent before sayso goes on; four times that once text has come. 0 waits for its end."
+    ),
+];
+
+impl Definition {
+    /// Keys match in any letter case, and with `-` for `_`.
+    pub fn find(key: &str) -> Result<&'static Self> {
+        let wanted = key.to_ascii_lowercase().replace('-', "_");
+        DEFINITIONS.iter().find(|definition| definition.key == wanted).ok_or_else(|| {
+            let keys: Vec<_> = DEFINITIONS.iter().map(|definition| definition.key).collect();
+            Error::usage(format!("there is no setting `{key}`")).hint(format!("the settings are {}", keys.join(", ")))
+        })
+    }
+
+    /// The value as a user would type it.
+    pub fn text(&self, settings: &Settings) -> String {
+        plain_text(&(self.get)(settings)).unwrap_or_default()
+    }
+}
+
+impl Settings {
+    pub fn set(&mut self, key: &str, text: &str) -> Result<()> {
+        let definition = Definition::find(key)?;
+        (definition.set)(self, text.trim())
+            .map_err(|expected| Error::usage(format!("`{}` must be {expected}, not `{text}`", definition.key)))
+    }
+
+    /// Applies what the environment and the options say, in that order, over the file's values.
+    pub fn override_with(&mut self, overrides: &[(&str, String)]) -> Result<()> {
+        let names = |wanted: &str| overrides.iter().any(|(key, _)| *key == wanted);
+        let before = self.provider;
+        for (key, text) in overrides {
+            self.set(key, text)?;
+        }
+        // An address given for this run can only mean that it should be asked.
+        if names("base_url") && self.provider == Provider::Auto && !names("provider") {
+            self.provider = Provider::Custom;
+        }
+        // The model that the file chose for one provider means nothing to another.
+        let switched = (before == Provider::Custom) != (self.provider == Provider::Custom);
+        if switched && before != Provider::Auto && !names("model") {
+            self.model = None;
+        }
+        Ok(())
+    }
+
+    /// The overrides that the environment holds.
+    pub fn environment_overrides() -> Vec<(&'static str, String)> {
+        DEFINITIONS
+            .iter()
+            .filter_map(|definition| Some((definition.key, std::env::var(definition.variable?).ok()?)))
+            .filter(|(_, text)| !text.is_empty())
+            .collect()
+    }
+}
+
+fn plain_text(value: &toml_edit::Value) -> Option<String> {
+    match value {
+        toml_edit::Value::String(text) => Some(text.value().clone()),
+        toml_edit::Value::Integer(number) => Some(number.value().to_string()),
+        toml_edit::Value::Boolean(switch) => Some(switch.value().to_string()),
+        _ => None,
+    }
+}
+
+fn unless_empty(text: &str) -> Option<String> {
+    (!text.is_empty()).then(|| text.to_owned())
+}
+
+fn name_of<T: PartialEq>(choices: &[(&'static str, T)], value: T) -> &'static str {
+    choices.iter().find(|(_, choice)| *choice == value).map_or("", |(name, _)| name)
+}
+
+fn choice<T: Copy>(choices: &[(&str, T)], text: &str) -> Result<T, String> {
+    let found = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(text));
+    found.map(|&(_, value)| value).ok_or_else(|| {
+        format!("one of {}", choices.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", "))
+    })
+}
+
+fn switch(text: &str) -> Result<bool, String> {
+    match text.to_ascii_lowercase().as_str() {
+        "true" | "yes" | "on" | "1" => Ok(true),
+        "false" | "no" | "off" | "0" => Ok(false),
+        _ => Err("true or false".into()),
+    }
+}
+
+fn number(text: &str, range: RangeInclusive<u32>) -> Result<u32, String> {
+    let value = text.parse().ok().filter(|value| range.contains(value));
+    value.ok_or_else(|| format!("a whole number from {} to {}", range.start(), range.end()))
+}
+
+fn address(text: &str) -> Result<Option<String>, String> {
+    let scheme = text.split_once("://").map(|(scheme, _)| scheme.to_ascii_lowercase());
+    if text.is_empty() || matches!(scheme.as_deref(), Some("http" | "https")) {
+        Ok(unless_empty(text))
+    } else {
+        Err("an address that starts with `http://` or `https://`".into())
+    }
+}
