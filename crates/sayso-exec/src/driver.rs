@@ -1,0 +1,96 @@
+//! The script that runs a plan's steps one by one in a single shell, and reports on them.
+//!
+//! Steps reach the script as environment variables, which it takes out of the environment at once. So no step is
+//! ever quoted or joined to another, and `pkill -f` does not find its own pattern in the shell's arguments.
+//!
+//! Reports go to descriptor 8 as records that end in NUL: `S` and a status for each step; then, when wanted or after
+//! a failure, `D` and the folder, and each exported `NAME=value`.
+
+use std::process::Command;
+
+use sayso_core::{Error, Result, Shell, Step};
+
+pub const REPORT_DESCRIPTOR: i32 = 8;
+
+/// How one family of shells says each part of the script. `{n}` is a step's number.
+struct Dialect {
+    start: &'static str,
+    take_step: &'static str,
+    announce: &'static str,
+    run_step: &'static str,
+    report_state: &'static str,
+}
+
+const POSIX: Dialect = Dialect {
+    // Without the trap, the plan would go on after a program that handles Ctrl+C itself.
+    start: r#"trap 'exit 130' INT; __sayso_state() { printf 'D%s\000' "$PWD" >&8; /usr/bin/env -0 >&8 2>/dev/null; }; "#,
+    take_step: "__sayso_{n}=$SAYSO_STEP_{n} __sayso_say_{n}=$SAYSO_SAY_{n}; unset SAYSO_STEP_{n} SAYSO_SAY_{n}; ",
+    announce: r#"printf '%s\n' "$__sayso_say_{n}" >&2; "#,
+    run_step: concat!(
+        r#"eval "$__sayso_{n}" 8>&-; __sayso=$?; printf 'S%s\000' "$__sayso" >&8; "#,
+        r#"[ "$__sayso" = 0 ] || { __sayso_state; exit "$__sayso"; }; "#,
+    ),
+    report_state: "__sayso_state; exit 0",
+};
+
+const FISH: Dialect = Dialect {
+    start: r"function __sayso_state; printf 'D%s\0' $PWD >&8; /usr/bin/env -0 >&8 2>/dev/null; end; ",
+    take_step: concat!(
+        r#"set -g __sayso_{n} "$SAYSO_STEP_{n}"; set -g __sayso_say_{n} "$SAYSO_SAY_{n}"; "#,
+        "set -e SAYSO_STEP_{n}; set -e SAYSO_SAY_{n}; true; ",
+    ),
+    announce: r"printf '%s\n' $__sayso_say_{n} >&2; ",
+    run_step: concat!(
+        r"eval $__sayso_{n}; set -g __sayso $status; printf 'S%s\0' $__sayso >&8; ",
+        "if test $__sayso != 0; __sayso_state; exit $__sayso; end; ",
+    ),
+    report_state: "__sayso_state; exit 0",
+};
+
+const POWERSHELL: Dialect = Dialect {
+    start: concat!(
+        "$__sayso_pipe = [IO.FileStream]::new([Microsoft.Win32.SafeHandles.SafeFileHandle]::new([IntPtr]8, $false), 'Write'); ",
+        "function __sayso_report($text) { $__sayso_pipe.Write([Text.Encoding]::UTF8.GetBytes($text + [char]0)); $__sayso_pipe.Flush() }; ",
+        "function __sayso_state { __sayso_report ('D' + $PWD.ProviderPath); ",
+        "Get-ChildItem Env: | ForEach-Object { __sayso_report ($_.Name + '=' + $_.Value) } }; ",
+    ),
+    take_step: "$__sayso_{n} = $env:SAYSO_STEP_{n}; $__sayso_say_{n} = $env:SAYSO_SAY_{n}; $env:SAYSO_STEP_{n} = $env:SAYSO_SAY_{n} = $null; ",
+    announce: "[Console]::Error.WriteLine($__sayso_say_{n}); ",
+    // `$?` must be read inside the block: outside, it only tells that the block was called.
+    run_step: concat!(
+        "$global:LASTEXITCODE = 0; $__sayso_ok = $false; ",
+        "try { . ([scriptblock]::Create($__sayso_{n} + [char]10 + '$__sayso_ok = $?')) | Out-Default } ",
+        "catch { [Console]::Error.WriteLine($_.Exception.Message) }; ",
+        "$__sayso = if ($__sayso_ok) { 0 } elseif ($LASTEXITCODE) { $LASTEXITCODE } else { 1 }; ",
+        "__sayso_report ('S' + $__sayso); if ($__sayso) { __sayso_state; exit $__sayso }; ",
+    ),
+    report_state: "__sayso_state; exit 0",
+};
+
+/// Makes `command`, which starts `shell`, run the steps. An announcement is printed before the step of its number.
+pub fn load(command: &mut Command, shell: Shell, steps: &[Step], announcements: &[String], report_state: bool) -> Result<()> {
+    // Start-up files and inherited functions stay out, since they could make a name mean what the guard did not judge.
+    let (dialect, options): (_, &[_]) = match shell {
+        Shell::Bash => (POSIX, &["-p", "-O", "extglob", "-c"]),
+        Shell::Sh => (POSIX, &["-c"]),
+        Shell::Zsh => (POSIX, &["-f", "-c"]),
+        Shell::Fish => (FISH, &["--no-config", "-c"]),
+        Shell::PowerShell => (POWERSHELL, &["-NoProfile", "-NoLogo", "-Command"]),
+        Shell::Cmd => return Err(Error::failed("cannot run cmd on this system").hint("add `--print` to see the command")),
+    };
+    let (mut taking, mut running) = (String::new(), String::new());
+    for (index, step) in steps.iter().enumerate() {
+        let number = (index + 1).to_string();
+        command.env(format!("SAYSO_STEP_{number}"), &step.command);
+        taking += &dialect.take_step.replace("{n}", &number);
+        if let Some(announcement) = announcements.get(index) {
+            command.env(format!("SAYSO_SAY_{number}"), announcement);
+            running += &dialect.announce.replace("{n}", &number);
+        }
+        running += &dialect.run_step.replace("{n}", &number);
+    }
+    let end = if report_state { dialect.report_state } else { "exit 0" };
+    // With CDPATH, `cd sub` could land in another folder than the one that the guard assumed.
+    command.args(options).arg([dialect.start, &taking, &running, end].concat()).env_remove("CDPATH");
+    Ok(())
+}

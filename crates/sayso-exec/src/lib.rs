@@ -1,0 +1,13 @@
+//! Runs plans for real. Nothing here accepts a command that is not [`sayso_guard::Approved`].
+
+mod driver;
+mod pty;
+mod relay;
+mod run;
+mod signals;
+mod state;
+mod tail;
+
+pub use run::{Input, Options, Report, run};
+pub use sayso_sandbox::is_available as can_confine;
+pub use state::Exports;

@@ -1,0 +1,184 @@
+//! Carries output, keys and signals between the user and a running shell until it ends.
+
+use std::fs::File;
+use std::io::{self, ErrorKind, Read, Write};
+use std::os::fd::{AsFd, BorrowedFd};
+use std::process::{Command, Stdio};
+
+use libc::pid_t;
+use rustix::event::{PollFd, PollFlags};
+
+use crate::pty::{self, Pty};
+use crate::signals::{self, Signals};
+use crate::tail::Tail;
+
+const BUFFER_BYTES: usize = 64 << 10;
+/// More than a pipe holds, so that all the shell wrote is read, while a busy background job cannot keep sayso.
+const FINAL_READS: usize = 64;
+const MAX_REPORT_BYTES: usize = 4 << 20;
+
+/// One of the shell's outputs and where it goes. With nowhere to go, it is the driver's report.
+pub struct Channel {
+    pub from: File,
+    pub to: Option<File>,
+}
+
+pub struct Relay {
+    /// The shell, or on a pseudo-terminal the leader of its session.
+    pub child: pid_t,
+    pub pty: Option<Pty>,
+    pub channels: Vec<Channel>,
+    pub signals: Signals,
+}
+
+#[derive(Default)]
+pub struct Relayed {
+    pub status: i32,
+    /// The signal with which the user or the system ended the plan.
+    pub ended_by: Option<i32>,
+    pub tail: Tail,
+    pub report: Vec<u8>,
+}
+
+enum Flow {
+    More,
+    Empty,
+    Closed,
+}
+
+impl Relay {
+    pub fn until_exit(mut self) -> io::Result<Relayed> {
+        let mut relayed = Relayed::default();
+        let mut buffer = vec![0; BUFFER_BYTES];
+        let mut unsent_keys = Vec::new();
+        let mut keyboard_open = true;
+        self.channels.iter().try_for_each(|channel| rustix::io::ioctl_fionbio(&channel.from, true))?;
+        self.pty.iter().for_each(Pty::take_keyboard);
+        loop {
+            let (signalled, keys_came) = self.wait(keyboard_open, !unsent_keys.is_empty())?;
+            self.channels.retain_mut(|channel| !matches!(channel.pump(&mut buffer, &mut relayed), Flow::Closed));
+            if let Some(pty @ Pty { keyboard: Some(keyboard), .. }) = &self.pty {
+                if keys_came {
+                    let length = (&*keyboard).read(&mut buffer).unwrap_or(0);
+                    keyboard_open = length > 0;
+                    relayed.ended_by = relayed.ended_by.or(pty.interrupts(&buffer[..length]).then_some(libc::SIGINT));
+                    unsent_keys.extend(&buffer[..length]);
+                }
+                // A long paste must not block here, or the program's echo of it could never be read.
+                match (&pty.master).write(&unsent_keys) {
+                    Ok(length) => drop(unsent_keys.drain(..length)),
+                    Err(error) if error.kind() == ErrorKind::WouldBlock => {}
+                    Err(_) => unsent_keys.clear(),
+                }
+            }
+            if signalled && let Some(status) = self.handle_signals(&mut relayed) {
+                relayed.status = status;
+                break;
+            }
+        }
+        for channel in self.channels.drain(..) {
+            channel.finish(&mut buffer, &mut relayed);
+        }
+        Ok(relayed)
+    }
+
+    /// Returns whether a signal came, and whether keys did.
+    fn wait(&self, keyboard_open: bool, has_unsent_keys: bool) -> io::Result<(bool, bool)> {
+        let readable = |descriptor| PollFd::from_borrowed_fd(descriptor, PollFlags::IN);
+        let keyboard = self.pty.as_ref().and_then(|pty| pty.keyboard.as_ref()).filter(|_| keyboard_open && !has_unsent_keys);
+        let mut watched = vec![readable(self.signals.descriptor().as_fd())];
+        watched.extend(keyboard.map(File::as_fd).map(readable));
+        watched.extend(self.channels.iter().map(|channel| readable(channel.from.as_fd())));
+        watched.extend(self.pty.iter().filter(|_| has_unsent_keys).map(|pty| PollFd::new(&pty.master, PollFlags::OUT)));
+        rustix::io::retry_on_intr(|| rustix::event::poll(&mut watched, None))?;
+        Ok((!watched[0].revents().is_empty(), keyboard.is_some() && !watched[1].revents().is_empty()))
+    }
+
+    /// Returns the shell's status once it has ended.
+    fn handle_signals(&mut self, relayed: &mut Relayed) -> Option<i32> {
+        for received in self.signals.take() {
+            if received.signal == libc::SIGWINCH {
+                self.pty.iter().for_each(Pty::copy_size);
+            } else if received.signal != libc::SIGCHLD {
+                relayed.ended_by = Some(received.signal);
+                // Without a pseudo-terminal the plan shares sayso's process group, and has the terminal's keys already.
+                if self.pty.is_some() || !received.from_terminal || received.signal == libc::SIGHUP {
+                    self.signal_plan(received.signal);
+                }
+            }
+        }
+        let mut status = 0;
+        // SAFETY: `status` outlives the call.
+        if unsafe { libc::waitpid(self.child, &mut status, libc::WNOHANG | libc::WUNTRACED) } != self.child {
+            return None;
+        }
+        if libc::WIFSTOPPED(status) {
+            self.suspend();
+            return None;
+        }
+        Some(pty::shell_status(status))
+    }
+
+    fn signal_plan(&self, signal: i32) {
+        match self.pty.as_ref().map(|pty| rustix::termios::tcgetpgrp(&pty.master)) {
+            Some(Ok(foreground)) => signals::send(-foreground.as_raw_pid(), signal),
+            _ => signals::family(self.child).into_iter().for_each(|member| signals::send(member, signal)),
+        }
+    }
+
+    /// Ctrl+Z stopped the plan on its pseudo-terminal, so sayso stops too, and both go on after `fg`.
+    fn suspend(&self) {
+        let Some(pty) = &self.pty else { return };
+        pty.release_keyboard();
+        signals::send(0, libc::SIGTSTP);
+        pty.take_keyboard();
+        pty.copy_size();
+        self.signal_plan(libc::SIGCONT);
+        signals::send(self.child, libc::SIGCONT);
+    }
+}
+
+impl Channel {
+    fn pump(&mut self, buffer: &mut [u8], relayed: &mut Relayed) -> Flow {
+        let bytes = match self.from.read(buffer) {
+            Ok(length @ 1..) => &buffer[..length],
+            Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => return Flow::Empty,
+            _ => return Flow::Closed,
+        };
+        let Some(to) = &self.to else {
+            relayed.report.extend(bytes);
+            return if relayed.report.len() > MAX_REPORT_BYTES { Flow::Closed } else { Flow::More };
+        };
+        relayed.tail.push(bytes);
+        // When the reader has left, closing our end tells the program, as it would have been told without sayso.
+        if write_waiting(to.as_fd(), bytes).is_ok() { Flow::More } else { Flow::Closed }
+    }
+
+    fn finish(mut self, buffer: &mut [u8], relayed: &mut Relayed) {
+        for _ in 0..FINAL_READS {
+            match self.pump(buffer, relayed) {
+                Flow::More => {}
+                Flow::Empty => break,
+                Flow::Closed => return,
+            }
+        }
+        // A background job still holds the other end, and would die at its next write if nobody went on reading.
+        if let (Some(to), Ok(())) = (self.to, rustix::io::ioctl_fionbio(&self.from, false)) {
+            let _ = Command::new("cat").current_dir("/").stdin(self.from).stdout(to).stderr(Stdio::null()).spawn();
+        }
+    }
+}
+
+/// Writes everything, also to a descriptor that another program has made non-blocking.
+fn write_waiting(to: BorrowedFd<'_>, mut bytes: &[u8]) -> rustix::io::Result<()> {
+    while !bytes.is_empty() {
+        match rustix::io::write(to, bytes) {
+            Ok(length) => bytes = &bytes[length..],
+            Err(rustix::io::Errno::INTR | rustix::io::Errno::AGAIN) => {
+                let _ = rustix::event::poll(&mut [PollFd::new(&to, PollFlags::OUT)], None);
+            }
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,154 @@
+//! From an approved plan to a report: starts the shell, connects its streams, and reads what became of each step.
+
+use std::fs::File;
+use std::io::{self, IsTerminal, Write};
+use std::os::fd::{AsFd, AsRawFd, OwnedFd};
+use std::os::unix::fs::MetadataExt;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::Arc;
+
+use sayso_core::{Context, Result};
+use sayso_guard::Approved;
+use sayso_sandbox::Sandbox;
+
+use crate::driver;
+use crate::pty::{self, Pty};
+use crate::relay::{Channel, Relay, Relayed};
+use crate::signals::Signals;
+use crate::state::{Exports, Records};
+
+/// What the plan reads on its standard input.
+#[derive(Clone, Debug)]
+pub enum Input {
+    /// sayso's own, which it has not touched.
+    Inherit,
+    Bytes(Arc<[u8]>),
+}
+
+pub struct Options<'a> {
+    /// The program of the plan's shell.
+    pub program: &'a Path,
+    pub input: &'a Input,
+    /// Applied to the shell, and updated from it.
+    pub exports: &'a mut Exports,
+    /// A line to print before each step, or none at all.
+    pub announcements: &'a [String],
+    /// Another plan will follow, and needs this one's output, folder and exports.
+    pub followed: bool,
+    /// Standard output is taken, so the plan's goes to standard error.
+    pub output_to_stderr: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Report {
+    pub status: i32,
+    /// One for each step that ended.
+    pub step_statuses: Vec<i32>,
+    /// Ctrl+C or a signal ended the plan, which is no failure to mend.
+    pub interrupted: bool,
+    pub stopped_by_sandbox: bool,
+    /// The end of what the last step printed, as plain text.
+    pub output: String,
+    /// Where the shell ended up, when it said.
+    pub folder: Option<PathBuf>,
+}
+
+pub fn run(approved: Approved, options: Options<'_>) -> Result<Report> {
+    let judged = approved.judged();
+    let (plan, site) = (judged.plan(), judged.site());
+    let shown_on_terminal = !options.output_to_stderr && io::stdout().is_terminal();
+    let terminal = shown_on_terminal.then(Pty::open).transpose().cannot("open a pseudo-terminal")?;
+    let terminal_path = terminal.as_ref().map(|(pty, _)| pty.path.as_path());
+    let sandbox = approved.must_be_confined().then(|| Sandbox::new(&judged.access().grants, terminal_path)).transpose()?;
+
+    let mut command = sandbox.as_ref().map_or_else(|| Command::new(options.program), |sandbox| sandbox.command(options.program));
+    options.exports.apply(&mut command);
+    // The shell names itself by this in its messages.
+    command.arg0(site.shell.name()).current_dir(&site.folder).env("PWD", &site.folder);
+    driver::load(&mut command, site.shell, &plan.steps, options.announcements, options.followed)?;
+    let relayed = start(command, terminal, &options).and_then(Relay::until_exit);
+    let Relayed { status, ended_by, tail, report } =
+        relayed.cannot(format_args!("run `{}` in `{}`", options.program.display(), site.folder.display()))?;
+
+    let mut records = Records::parse(&report);
+    // A step that calls `exit` or `exec` ends the shell before it can report.
+    if records.statuses.len() < plan.steps.len() && records.statuses.last().is_none_or(|&last| last == 0) {
+        records.statuses.push(status);
+    }
+    if !records.environment.is_empty() {
+        // A confined program could forge the report, so only what the judged text names may leave the sandbox.
+        let text = plan.commands();
+        let is_named = |name: &str| text.split(|character: char| !character.is_alphanumeric() && character != '_').any(|word| word == name);
+        options.exports.update(&records.environment, |name| sandbox.is_none() || name.to_str().is_some_and(is_named));
+    }
+    let output = tail.text();
+    let announced = options.announcements.get(records.statuses.len().saturating_sub(1)).map(strip_ansi_escapes::strip_str);
+    let last_output = announced.and_then(|line| Some(output.rsplit_once(&format!("{line}\n"))?.1.to_owned()));
+    Ok(Report {
+        status: ended_by.map_or(status, |signal| 128 + signal),
+        step_statuses: records.statuses,
+        interrupted: ended_by.is_some(),
+        stopped_by_sandbox: sandbox.is_some_and(|sandbox| sandbox.stopped_something(&output, status == 0)),
+        output: last_output.unwrap_or(output),
+        folder: records.folder,
+    })
+}
+
+fn start(mut command: Command, terminal: Option<(Pty, File)>, options: &Options<'_>) -> io::Result<Relay> {
+    let (pty, slave) = terminal.unzip();
+    let mut channels = connect_outputs(&mut command, pty.as_ref().zip(slave.as_ref()), options)?;
+    match (options.input, &slave) {
+        (Input::Bytes(_), _) => command.stdin(Stdio::piped()),
+        (Input::Inherit, Some(slave)) if io::stdin().is_terminal() => command.stdin(slave.try_clone()?),
+        (Input::Inherit, _) => &mut command,
+    };
+    if let Some(slave) = &slave {
+        pty::start_in_session(&mut command, slave);
+    }
+    let (reports, reporter) = io::pipe()?;
+    channels.push(Channel { from: OwnedFd::from(reports).into(), to: None });
+    // Numbered above the target, since copying a descriptor onto itself would leave it closed on exec.
+    let reporter = rustix::io::fcntl_dupfd_cloexec(OwnedFd::from(reporter), driver::REPORT_DESCRIPTOR + 1)?;
+    // SAFETY: `dup2` is safe between fork and exec.
+    unsafe {
+        command.pre_exec(move || match libc::dup2(reporter.as_raw_fd(), driver::REPORT_DESCRIPTOR) {
+            -1 => Err(io::Error::last_os_error()),
+            _ => Ok(()),
+        });
+    }
+
+    let signals = Signals::watch()?;
+    let mut child = command.spawn()?;
+    if let (Some(mut stdin), Input::Bytes(bytes)) = (child.stdin.take(), options.input.clone()) {
+        // The plan need not read all of it.
+        std::thread::spawn(move || stdin.write_all(&bytes));
+    }
+    Ok(Relay { child: child.id() as libc::pid_t, pty, channels, signals })
+}
+
+/// Standard error always passes through sayso, for the cause of a failure. Redirected standard output does so only
+/// when it is needed, or when both go to one place and must keep their order.
+fn connect_outputs(command: &mut Command, terminal: Option<(&Pty, &File)>, options: &Options<'_>) -> io::Result<Vec<Channel>> {
+    let stderr = File::from(io::stderr().as_fd().try_clone_to_owned()?);
+    let stdout = if options.output_to_stderr { stderr.try_clone()? } else { io::stdout().as_fd().try_clone_to_owned()?.into() };
+    let identity = |file: &File| file.metadata().map(|found| (found.dev(), found.ino()));
+    let same_place = identity(&stdout)? == identity(&stderr)?;
+    let mut channels = Vec::new();
+    let mut pipe_to = |to: File| -> io::Result<File> {
+        let (reader, writer) = io::pipe()?;
+        channels.push(Channel { from: OwnedFd::from(reader).into(), to: Some(to) });
+        Ok(OwnedFd::from(writer).into())
+    };
+    let output = match terminal {
+        Some((_, slave)) => slave.try_clone()?,
+        None if same_place || options.followed => pipe_to(stdout.try_clone()?)?,
+        None => stdout.try_clone()?,
+    };
+    command.stderr(if same_place { output.try_clone()? } else { pipe_to(stderr)? }).stdout(output);
+    if let Some((pty, _)) = terminal {
+        channels.push(Channel { from: pty.master.try_clone()?, to: Some(stdout) });
+    }
+    Ok(channels)
+}
