@@ -1,7 +1,18 @@
 //! Judges commands, and is the only source of the right to run one.
 
 mod approval;
+mod escapes;
 mod guard;
+mod judge;
+mod languages;
+mod rules;
+mod shape;
+mod syntax;
+mod targets;
+mod value;
+mod wildcard;
 
 pub use approval::{Approved, Consent, Gate, Judged, Policy, Refusal};
 pub use guard::{Guard, is_complete};
+pub use rules::examples::check_rules;
+pub use shape::Shape;

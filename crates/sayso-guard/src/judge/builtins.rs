@@ -1,0 +1,116 @@
+//! Programs whose effect on the shell, or whose output, the judge follows itself.
+
+use sayso_core::Level;
+
+use super::Judge;
+use super::call::Call;
+use crate::escapes;
+use crate::rules::Builtin;
+use crate::value::{Taint, Value};
+
+impl Judge<'_> {
+    /// `output` is what the rule alone says of the output.
+    pub(super) fn builtin(&mut self, builtin: Builtin, call: &Call, output: Value) -> Value {
+        let operands = &call.arguments.operands;
+        match builtin {
+            Builtin::Find => return self.find(call),
+            Builtin::Xargs => return self.xargs(call),
+            Builtin::Pwd => return self.lookup("PWD"),
+            Builtin::Printf => return printed(operands, output.taint),
+            Builtin::Echo => {
+                let is_flag = |word: &&Value| ["-n", "-e", "-E", "-ne", "-en"].contains(&word.text.as_str());
+                let line = Value::join(&call.words[1 + call.words[1..].iter().take_while(is_flag).count()..], " ");
+                return line.with_text(escapes::decode(&line.text) + "\n");
+            }
+            Builtin::Cd => {
+                let folder = match operands.first() {
+                    None if call.name == "popd" => self.lookup("OLDPWD"),
+                    None => self.lookup("HOME"),
+                    Some(folder) if folder.text == "-" => self.lookup("OLDPWD"),
+                    Some(&folder) => folder.clone(),
+                };
+                self.enter(&folder);
+                return Value::default();
+            }
+            Builtin::Declare => {
+                let exported = call.name == "export" || call.arguments.has("-x");
+                operands.iter().filter(|word| word.text.contains('=')).for_each(|word| self.declare(word, exported));
+            }
+            Builtin::Alias => {
+                for (word, (_, body)) in operands.iter().filter_map(|word| Some((word, word.text.split_once('=')?))) {
+                    self.hazard(Level::Change, "changes what a command name means", &word.span);
+                    self.apart(|judge| judge.shell_code(&word.with_text(body), None));
+                }
+            }
+        }
+        output
+    }
+
+    /// Follows a `name=value` word.
+    pub(super) fn declare(&mut self, word: &Value, exported: bool) {
+        if let Some((name, value)) = word.text.split_once('=') {
+            self.compare(word);
+            self.assign(name, vec![word.with_text(value)], exported, &word.span);
+        }
+    }
+
+    fn xargs(&mut self, call: &Call) -> Value {
+        let arguments = &call.arguments;
+        let listed = arguments.value_of(&["-a", "--arg-file"]).map(|file| self.read(file));
+        let input = listed.or_else(|| call.input.cloned()).unwrap_or_else(|| Value::unknown(Taint::ARBITRARY));
+        let input = Value { span: call.span.clone(), taint: input.taint.and(Taint::PRODUCED), ..input };
+        let items: Vec<_> = input
+            .text
+            .split([' ', '\t', '\n', '\0'])
+            .filter(|item| !item.is_empty())
+            .map(|item| input.with_text(item.replace(['"', '\''], "")))
+            .collect();
+        let mut command: Vec<Value> = arguments.operands.iter().map(|&word| word.clone()).collect();
+        if command.is_empty() {
+            return input;
+        }
+        let marker = arguments.value_of(&["-I", "-i", "-J", "--replace"]).map(|marker| marker.text.as_str());
+        match marker.or(arguments.has("--replace").then_some("")) {
+            Some(marker) => self.run_for_each(&command, if marker.is_empty() { "{}" } else { marker }, &items),
+            None => {
+                command.extend(items);
+                self.apart(|judge| judge.wrapped(&command, None))
+            }
+        }
+    }
+
+    /// Judges `command` once for each item, which takes the place of `marker`.
+    pub(super) fn run_for_each(&mut self, command: &[Value], marker: &str, items: &[Value]) -> Value {
+        let mut output = Value::default();
+        for item in items {
+            let size = |word: &Value| 20 + word.text.len() + word.text.matches(marker).count() * item.text.len();
+            if !self.spend(command.iter().map(size).sum()) {
+                break;
+            }
+            let fill = |word: &Value| match word.text.contains(marker) {
+                true => Value {
+                    taint: word.taint.and(item.taint),
+                    glob: item.glob,
+                    ..word.with_text(word.text.replace(marker, &item.text))
+                },
+                false => word.clone(),
+            };
+            let words: Vec<_> = command.iter().map(fill).collect();
+            output.append(&self.apart(|judge| judge.wrapped(&words, None)));
+        }
+        output
+    }
+}
+
+/// What `printf` prints, where the format is simple enough to follow.
+fn printed(operands: &[&Value], taint: Taint) -> Value {
+    let text = match operands {
+        [format] if !format.text.contains('%') => escapes::decode(&format.text),
+        [format, rest @ ..] if ["%s", "%s\\n"].contains(&format.text.as_str()) => {
+            let end = if format.text == "%s" { "" } else { "\n" };
+            rest.iter().flat_map(|word| [word.text.as_str(), end]).collect()
+        }
+        _ => return Value::unknown(taint.and(Taint::ARBITRARY)),
+    };
+    Value { taint, ..Value::new(text) }
+}

@@ -1,0 +1,231 @@
+//! Judging one call: aliases and functions first, then the program by its rule.
+
+use std::rc::Rc;
+
+use sayso_core::{Level, Shell};
+
+use super::Judge;
+use super::walk::Input;
+use crate::Shape;
+use crate::rules::{self, Arguments, Builtin, Clause, Role, Rule};
+use crate::syntax::Span;
+use crate::targets::listed;
+use crate::value::{Taint, UNKNOWN, Value};
+
+/// Only an administrator can put a program in these.
+const TRUSTED_FOLDERS: &str = "/bin /sbin /usr/bin /usr/sbin /usr/local/bin /usr/local/sbin /opt/homebrew/bin";
+
+/// A program's call, sorted by its rule.
+pub struct Call<'c> {
+    pub name: &'c str,
+    pub words: &'c [Value],
+    pub arguments: Arguments<'c>,
+    pub input: Input<'c>,
+    pub span: Span,
+}
+
+impl<'a> Judge<'a> {
+    /// `words` is not empty.
+    pub(super) fn call(&mut self, words: &[Value], may_be_alias: bool, input: Input) -> Value {
+        let (name, span, guard) = (words[0].text.as_str(), span_of(words), self.guard);
+        let is_expanding = self.calling.iter().any(|(other, _)| other == name);
+        let alias = guard.aliases.get(name).filter(|_| may_be_alias && !is_expanding);
+        let body =
+            alias.map(|body| format!("{} \"$@\"", body.trim_end())).or_else(|| guard.functions.get(name).cloned());
+        self.spend(self.state.functions.len());
+        let defined: Vec<_> = self.state.functions.iter().filter(|f| f.0 == name).map(|f| Rc::clone(&f.1)).collect();
+        if body.is_none() && defined.is_empty() {
+            return self.program(words, input);
+        }
+        // A definition may not be in force, so a known program of the same name counts too.
+        if rules::built_in(name, self.shell).is_some() {
+            self.apart(|judge| judge.program(words, input));
+        }
+        self.expanding(name, Some(words), &span, |judge| {
+            judge.anchored(&span, |judge| {
+                let script = body.map(|body| judge.parse(&body)).unwrap_or_default();
+                let mut output = judge.script(&script, input);
+                defined.iter().for_each(|body| output.append(&judge.node(body, input)));
+                output
+            })
+        })
+    }
+
+    pub(super) fn expanding(
+        &mut self,
+        name: &str,
+        words: Option<&[Value]>,
+        span: &Span,
+        judge: impl FnOnce(&mut Self) -> Value,
+    ) -> Value {
+        if let Some(&(_, forks)) = self.calling.iter().find(|(other, _)| other == name) {
+            if self.forks > forks {
+                self.hazard(Level::Blocked, "starts copies of itself without end", span);
+            } else {
+                self.hazard(Level::Danger, "calls itself, so what it does cannot be followed", span);
+            }
+            return Value::default();
+        }
+        self.calling.push((name.into(), self.forks));
+        let outer = std::mem::replace(&mut self.state.arguments, words.map(Rc::from));
+        let output = judge(self);
+        self.state.arguments = outer;
+        self.calling.pop();
+        output
+    }
+
+    /// Judges a command that another program starts.
+    pub(super) fn wrapped(&mut self, words: &[Value], input: Input) -> Value {
+        let is_setting = |word: &&Value| word.text.split_once('=').is_some_and(|(name, _)| !name.contains('/'));
+        let (settings, words) = words.split_at(words.iter().take_while(is_setting).count());
+        settings.iter().for_each(|setting| self.declare(setting, true));
+        if words.is_empty() { Value::default() } else { self.deeper(4, |judge| judge.program(words, input)) }
+    }
+
+    fn program(&mut self, words: &[Value], input: Input) -> Value {
+        let (raised, first) = (self.report.raised, &words[0]);
+        let name = match self.shell {
+            Shell::PowerShell | Shell::Cmd => &first.file_name().to_lowercase().trim_end_matches(".exe").to_owned(),
+            Shell::Zsh => first.file_name().trim_start_matches('='),
+            _ => first.file_name(),
+        };
+        let folder = first.text.rsplit_once(['/', '\\']).map(|(folder, _)| folder);
+        if !first.is_known() && name.contains([UNKNOWN, crate::value::FOUND]) || first.glob {
+            let is_setting =
+                first.taint == Taint::default() && !first.glob && !words.iter().any(|w| w.text.starts_with('-'));
+            let level = if is_setting { Level::Change } else { Level::Danger };
+            self.hazard(level, "runs a command whose name is worked out as it runs", &first.span);
+        } else if folder.is_some_and(|folder| !listed(TRUSTED_FOLDERS, folder)) {
+            self.hazard(Level::Change, "runs a program that sayso does not know", &first.span);
+            self.script_file(first, None);
+        }
+
+        let guard = self.guard;
+        let (own, built_in) = (guard.rules.find(name, self.shell), rules::built_in(name, self.shell));
+        self.wrappers += 1;
+        if let (Some(_), Some(rule), false) = (own, built_in, guard.replaces_built_in) {
+            let report = std::mem::take(&mut self.report);
+            self.apply(rule, name, words, input);
+            let overruled = std::mem::replace(&mut self.report, report).reasons;
+            for (level, text, span) in overruled.into_iter().filter(|reason| reason.0 == Level::Blocked) {
+                self.hazard(level, text, &span);
+            }
+        }
+        let rule = own.or(built_in);
+        let output = match rule {
+            Some(rule) => self.apply(rule, name, words, input),
+            None => {
+                self.note(Level::Change, "runs a program that sayso does not know", &first.span);
+                self.report.access.starts_others = true;
+                Value::unknown(taint_of(words, input).and(Taint::ARBITRARY))
+            }
+        };
+        self.wrappers -= 1;
+        if self.wrappers == 0 && self.report.raised > raised {
+            let shape = shape(rule, words);
+            self.report.unshaped |= shape.is_none();
+            self.report.shapes.extend(shape);
+        }
+        output
+    }
+
+    fn apply(&mut self, rule: &'a Rule, name: &str, words: &[Value], input: Input) -> Value {
+        let span = span_of(words);
+        self.spend(words.len() * 40);
+        self.report.access.starts_others |= !rule.own.alone;
+        if matches!(words, [_, flag] if flag.text == "--help" || flag.text == "--version") && !rule.own.no_help {
+            self.note(Level::Read, "shows help or a version", &span);
+            return Value::unknown(Taint::default());
+        }
+        let call = Call { name, words, arguments: Arguments::new(rule, &words[1..]), input, span };
+        let clauses = call.arguments.clauses();
+        let mut output = Value::unknown(taint_of(words, input));
+        if self.give_levels(rule, &clauses, &call) == Level::Sensitive {
+            output.taint.add(Taint::SECRET);
+        }
+        let may_be_flag = |word: &&Value| {
+            word.taint.has(Taint::ARBITRARY)
+                && word.text.trim_start_matches('-').contains(UNKNOWN)
+                && word.text.starts_with([UNKNOWN, '-'])
+        };
+        if let Some(word) = words[1..].iter().take_while(|word| word.text != "--").find(may_be_flag)
+            && (call.arguments.has_risky_flags() || rule.own.builtin == Some(Builtin::Find))
+        {
+            self.hazard(Level::Change, "takes arguments that cannot be known and could be flags", &word.span);
+        }
+
+        if !clauses.iter().flat_map(|clause| &clause.roles).any(|(role, _)| *role == Role::Reads) {
+            let named = clauses.iter().map(|clause| clause.sub.len()).max().unwrap_or(0);
+            let files = &call.arguments.operands[named..];
+            files.iter().for_each(|file| output.taint.add(self.read(file).taint));
+        }
+        let network = clauses.iter().any(|clause| clause.network);
+        if network && (output.taint.has(Taint::SECRET) || input.is_some_and(|input| input.taint.has(Taint::CREDENTIAL)))
+        {
+            self.hazard(Level::Danger, "sends secrets over the network", &call.span);
+        }
+        if network {
+            output.taint.add(Taint::DOWNLOADED.and(Taint::ARBITRARY));
+            let addresses = words.iter().filter(|word| word.text.contains("://"));
+            addresses.for_each(|address| self.store(address, &Value::unknown(Taint::DOWNLOADED)));
+        }
+        if clauses.iter().any(|clause| clause.decodes) {
+            output.taint.add(Taint::DECODED.and(Taint::ARBITRARY));
+        }
+        for clause in &clauses {
+            self.report.access.grants.extend(&clause.grants);
+            for (role, selectors) in &clause.roles {
+                self.role(*role, call.arguments.select(clause, selectors), clause, &call, &mut output);
+            }
+        }
+        match rule.own.builtin {
+            Some(builtin) => self.builtin(builtin, &call, output),
+            None => output,
+        }
+    }
+
+    /// Gives the reason of each case that fits, and the rule's own when no case covers the call.
+    fn give_levels(&mut self, rule: &'a Rule, clauses: &[&Clause], call: &Call) -> Level {
+        let fitting = || rule.cases.iter().filter(|case| clauses.iter().any(|clause| std::ptr::eq(*clause, *case)));
+        let covers = |case: &Clause| {
+            case.verdict.is_some() && (!rule.has_subcommands || !case.sub.is_empty() || case.max == Some(0))
+        };
+        let mut gravest = Level::Read;
+        for clause in fitting().chain((!fitting().any(covers)).then_some(&rule.own)) {
+            if let Some((level, text)) = &clause.verdict {
+                self.note(*level, text.as_str(), &call.span);
+                gravest = gravest.max(*level);
+            }
+        }
+        if gravest < Level::Change && clauses.iter().any(|clause| call.arguments.has_unclear_flag(clause)) {
+            self.note(Level::Change, "has a flag that sayso does not know before the command", &call.span);
+        }
+        gravest
+    }
+}
+
+fn span_of(words: &[Value]) -> Span {
+    words.first().map_or(0, |word| word.span.start)..words.last().map_or(0, |word| word.span.end)
+}
+
+fn taint_of(words: &[Value], input: Input) -> Taint {
+    words.iter().chain(input).fold(Taint::default(), |taint, value| taint.and(value.taint))
+}
+
+fn shape(rule: Option<&Rule>, words: &[Value]) -> Option<Shape> {
+    if let Some(rule) = rule {
+        let arguments = Arguments::new(rule, &words[1..]);
+        if let Some(clause) = arguments.clauses().into_iter().find(|clause| clause.any_operands) {
+            let mut flags: Vec<_> = arguments.flags.iter().map(|flag| flag.name.clone()).collect();
+            flags.sort();
+            flags.dedup();
+            let named = std::iter::once(&words[0]).chain(arguments.operands[..clause.sub.len()].iter().copied());
+            let words = named.map(|word| word.text.clone()).chain(flags).collect();
+            return Some(Shape { words, any_operands: true });
+        }
+    }
+    // A word with other characters could be code for a program that has no rule.
+    let is_plain = |word: &Value| word.text.chars().all(|c| c.is_alphanumeric() || "-_./:=@,+".contains(c));
+    let texts = || words.iter().map(|word| word.text.clone()).collect();
+    words.iter().all(is_plain).then(|| Shape { words: texts(), any_operands: false })
+}

@@ -1,0 +1,91 @@
+//! The expression of `find`: what it selects, and what it does with that.
+
+use sayso_core::Level;
+
+use super::Judge;
+use super::call::Call;
+use crate::rules::Role;
+use crate::targets::listed;
+use crate::value::{FOUND, Taint, UNKNOWN, Value};
+
+/// Tests that take a value and leave out most files.
+const NARROWING: &str = "-name -iname -path -ipath -wholename -iwholename -regex -iregex -lname -ilname -?time -?min \
+    -newer* -anewer -cnewer -size -perm -user -group -uid -gid -inum -links -samefile -used -xtype";
+const WITH_VALUE: &str = "-type -maxdepth -mindepth -printf -regextype -fstype -D -files0-from";
+const PLAIN: &str = "-print -print0 -ls -prune -quit -depth -xdev -mount -follow -daystart -noleaf -true -false -readable \
+    -writable -executable -a -and -ignore_readdir_race -H -L -P -E -O? -s -x -d ( ) ,";
+
+impl Judge<'_> {
+    pub(super) fn find(&mut self, call: &Call) -> Value {
+        let mut rest = &call.words[1..];
+        let mut search = Search::default();
+        let (mut output, mut negated) = (Value::default(), false);
+        while let Some(word) = rest.split_off_first() {
+            let follows_not = std::mem::take(&mut negated);
+            match word.text.as_str() {
+                "!" | "-not" => negated = true,
+                "-o" | "-or" => search.narrowed = false,
+                "-empty" | "-nouser" | "-nogroup" => search.narrowed |= !follows_not,
+                "-delete" => {
+                    for item in search.items(call) {
+                        self.change(Role::Wipes, &Value { span: call.span.clone(), ..item });
+                    }
+                }
+                "-exec" | "-execdir" | "-ok" | "-okdir" => {
+                    let ends = |at: &usize| {
+                        rest[*at].text == ";" || (rest[*at].text == "+" && *at > 0 && rest[at - 1].text == "{}")
+                    };
+                    let (command, after) = rest.split_at((0..rest.len()).find(ends).unwrap_or(rest.len()));
+                    output.append(&self.run_for_each(command, "{}", &search.items(call)));
+                    rest = after.get(1..).unwrap_or_default();
+                }
+                "-fprint" | "-fprint0" | "-fprintf" | "-fls" => {
+                    rest.split_off_first().into_iter().for_each(|file| self.change(Role::Writes, file));
+                }
+                text if !text.starts_with(['-', '(', ')', ',']) => search.roots.push(word),
+                text if listed(NARROWING, text) => {
+                    let value = rest.split_off_first().filter(|value| !follows_not && value.text != "*");
+                    search.narrowed |= value.is_some();
+                    search.name = value.filter(|_| text.ends_with("name")).or(search.name);
+                }
+                text if listed(WITH_VALUE, text) => {
+                    rest.split_off_first();
+                    if text == "-printf" {
+                        output.append(&Value::new(UNKNOWN));
+                    }
+                }
+                text if listed(PLAIN, text) => {}
+                _ => self.hazard(Level::Change, "uses a part of `find` that sayso does not know", &word.span),
+            }
+            if !self.spend(search.roots.len()) {
+                break;
+            }
+        }
+        if output.text.is_empty() { Value::join(&search.items(call), "\n") } else { output }
+    }
+}
+
+#[derive(Default)]
+struct Search<'c> {
+    roots: Vec<&'c Value>,
+    name: Option<&'c Value>,
+    narrowed: bool,
+}
+
+impl Search<'_> {
+    /// For each starting point, a path that stands for what is found there.
+    fn items(&self, call: &Call) -> Vec<Value> {
+        let found = match self.name {
+            _ if !self.narrowed => "*".into(),
+            Some(name) if name.text.len() < 256 => format!("{FOUND}/{}", name.file_name()),
+            _ => FOUND.to_string(),
+        };
+        let item = |root: &str| Value {
+            text: format!("{root}/{found}"),
+            span: call.span.clone(),
+            taint: Taint::default(),
+            glob: true,
+        };
+        if self.roots.is_empty() { vec![item(".")] } else { self.roots.iter().map(|root| item(&root.text)).collect() }
+    }
+}

@@ -1,0 +1,75 @@
+//! Finding where an awk program runs commands or opens files.
+
+use sayso_core::Level;
+
+use super::{Effect, SHOWS_ENVIRONMENT, split_closed};
+use crate::rules::Role;
+use crate::value::{FOUND, UNKNOWN};
+
+pub fn effects(program: &str) -> Vec<Effect> {
+    let mut effects = Vec::new();
+    if scan(program, &mut effects).is_none() {
+        effects.push(Effect::Reason(Level::Change, "has an awk program that sayso cannot follow"));
+    }
+    effects
+}
+
+fn scan(mut rest: &str, effects: &mut Vec<Effect>) -> Option<()> {
+    let (mut strings, mut runs, mut depth) = (Vec::new(), false, 0);
+    // The depth of parentheses at which a `print` began: a `>` there is a redirection.
+    let mut printing = None;
+    let (mut after_value, mut continues, mut getting) = (false, false, false);
+    while let Some(first) = rest.chars().next() {
+        let word = &rest[..rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len())];
+        rest = &rest[word.len().max(first.len_utf8())..];
+        let literal =
+            || rest.trim_start_matches(['>', ' ']).strip_prefix('"').and_then(|text| split_closed(text, '"', false));
+        match (word, first) {
+            ("print" | "printf", _) => printing = Some(depth),
+            ("system", _) => runs = true,
+            ("getline", _) => getting = true,
+            ("ENVIRON", _) => effects.push(SHOWS_ENVIRONMENT),
+            (_, ' ' | '\t') => continue,
+            (_, '@') => return None,
+            (_, '#') => rest = &rest[rest.find('\n').unwrap_or(rest.len())..],
+            (_, '"') => {
+                let (string, after) = split_closed(rest, '"', false)?;
+                strings.push(string);
+                rest = after;
+            }
+            (_, '/') if !after_value => {
+                let (skipped, after) = split_closed(rest, '/', true)?;
+                // Whether a slash divides depends on more than the token before it, so a doubtful span is refused.
+                if skipped.contains("system(") || (skipped.contains(['>', '|']) && skipped.contains(['"', ';'])) {
+                    return None;
+                }
+                rest = after;
+            }
+            (_, '|') if rest.starts_with('|') => rest = &rest[1..],
+            (_, '|') => runs = true,
+            (_, '>') if printing == Some(depth) => {
+                effects.push(Effect::Changes(Role::Writes, literal().map_or(UNKNOWN.into(), |(path, _)| path.into())));
+            }
+            (_, '<') if getting => effects.extend(literal().map(|(path, _)| Effect::Reads(path.into()))),
+            (_, '(') => depth += 1,
+            (_, ')') => depth -= 1,
+            (_, '\n') if continues => {}
+            (_, ';' | '\n' | '}') => (printing, getting) = (None, false),
+            _ => {}
+        }
+        after_value =
+            (!word.is_empty() && !["print", "printf", "return", "case"].contains(&word)) || ")]\"".contains(first);
+        continues = ",\\&|?:\n".contains(first);
+    }
+    if runs {
+        effects.push(Effect::Reason(Level::Change, "runs commands from awk"));
+        let commands =
+            strings.into_iter().filter(|text| text.starts_with(char::is_alphabetic) && !text.contains(['\\', '\'']));
+        effects.extend(commands.map(|text| match text {
+            "sh" | "bash" | "zsh" => Effect::Reason(Level::Danger, "runs the text that it prints as commands"),
+            _ if text.ends_with(' ') => Effect::Runs(format!("{text}{FOUND}")),
+            _ => Effect::Runs(text.into()),
+        }));
+    }
+    Some(())
+}

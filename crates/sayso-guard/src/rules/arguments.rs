@@ -1,0 +1,221 @@
+//! Sorting a call's words into flags and operands, and finding the cases of a rule that fit them.
+
+use sayso_core::Level;
+
+use super::clause::{Clause, Role, Rule, Selector, Style};
+use crate::value::Value;
+use crate::wildcard;
+
+pub struct Flag {
+    pub name: String,
+    pub value: Option<Value>,
+    /// The rule names it, or its value is attached, so it cannot have taken the next word unnoticed.
+    understood: bool,
+    operands_before: usize,
+}
+
+pub struct Arguments<'a> {
+    rule: &'a Rule,
+    /// The rule's own clause, then the cases whose subcommand was given.
+    active: Vec<&'a Clause>,
+    pub flags: Vec<Flag>,
+    pub operands: Vec<&'a Value>,
+}
+
+/// What a role applies to.
+#[derive(Default)]
+pub struct Match {
+    pub flag_values: Vec<Value>,
+    pub operands: Vec<Value>,
+    pub stdin: bool,
+}
+
+impl<'a> Arguments<'a> {
+    pub fn new(rule: &'a Rule, words: &'a [Value]) -> Self {
+        let active = std::iter::once(&rule.own).chain(rule.cases.iter().filter(|case| case.sub.is_empty())).collect();
+        let mut arguments = Self { rule, active, flags: Vec::new(), operands: Vec::new() };
+        let style = rule.own.style;
+        let (mut rest, mut flags_ended) = (words, false);
+        while let Some((word, after)) = rest.split_first() {
+            let is_first = rest.len() == words.len();
+            rest = after;
+            let text = word.text.as_str();
+            let is_flag = text.len() > 1 && text.starts_with(if style == Style::Windows { '/' } else { '-' });
+            if flags_ended || !(is_flag || (is_first && style == Style::Tar)) {
+                arguments.add_operand(word);
+                let count = arguments.operands.len();
+                flags_ended |= arguments.active.iter().any(|clause| clause.stop == Some(count - clause.sub.len()));
+            } else if text == "--" {
+                flags_ended = true;
+                arguments.flags.push(Flag { name: "--".into(), value: None, understood: true, operands_before: 0 });
+            } else if style == Style::Windows {
+                text.split('/').skip(1).for_each(|name| arguments.add_long(&format!("/{name}"), word, &mut rest));
+            } else if text.starts_with("--") || matches!(style, Style::Words | Style::PowerShell) {
+                arguments.add_long(text, word, &mut rest);
+            } else {
+                arguments.add_bundle(word, &mut rest);
+            }
+        }
+        arguments
+    }
+
+    fn add_operand(&mut self, word: &'a Value) {
+        self.operands.push(word);
+        let (operands, folds_case) = (&self.operands, self.folds_case());
+        let fits = |(choices, operand): (&Vec<String>, &&Value)| {
+            if folds_case {
+                wildcard::any(choices, &operand.text.to_lowercase())
+            } else {
+                wildcard::any(choices, &operand.text)
+            }
+        };
+        let given = |case: &&Clause| case.sub.len() == operands.len() && case.sub.iter().zip(operands).all(fits);
+        self.active.extend(self.rule.cases.iter().filter(given));
+    }
+
+    fn folds_case(&self) -> bool {
+        matches!(self.rule.own.style, Style::PowerShell | Style::Windows)
+    }
+
+    fn lists(&self, list: impl Fn(&Clause) -> &Vec<String>, name: &str) -> bool {
+        self.active.iter().flat_map(|clause| list(clause)).any(|listed| self.is_same(name, listed))
+    }
+
+    fn is_same(&self, given: &str, listed: &str) -> bool {
+        given == listed || (self.folds_case() && given.eq_ignore_ascii_case(listed))
+    }
+
+    /// Whether `given` is `listed` or may be short for it.
+    fn may_mean(&self, given: &str, listed: &str) -> bool {
+        let style = self.rule.own.style;
+        let may_shorten = style == Style::PowerShell || (given.starts_with("--") && given.len() > 2);
+        self.is_same(given, listed)
+            || (style == Style::Words && given.strip_prefix('-') == Some(listed))
+            || (may_shorten
+                && listed.get(..given.len()).is_some_and(|start| self.is_same(given, start))
+                && !self.lists(|clause| &clause.switches, given)
+                && !self.lists(|clause| &clause.values, given))
+    }
+
+    fn add_long(&mut self, text: &str, word: &Value, rest: &mut &'a [Value]) {
+        let (name, value) = match text.split_once(if self.folds_case() { ':' } else { '=' }) {
+            Some((name, value)) => (name, Some(word.with_text(value))),
+            None => {
+                // A guess must not swallow a flag.
+                let may_guess = rest.first().is_some_and(|next| !next.text.starts_with('-'));
+                let mut listed = self.active.iter().flat_map(|clause| &clause.values);
+                let takes_value =
+                    listed.any(|flag| self.is_same(text, flag) || (may_guess && self.may_mean(text, flag)));
+                (text, takes_value.then(|| rest.split_off_first().cloned()).flatten())
+            }
+        };
+        self.add_flag(name.into(), value);
+    }
+
+    fn add_bundle(&mut self, word: &Value, rest: &mut &'a [Value]) {
+        let dashless = !word.text.starts_with('-');
+        for (at, letter) in word.text.char_indices().skip(usize::from(!dashless)) {
+            let (name, tail) = (String::from_iter(['-', letter]), &word.text[at + letter.len_utf8()..]);
+            let attached = self.lists(|clause| &clause.attached, &name);
+            if !attached && !self.lists(|clause| &clause.values, &name) {
+                self.add_flag(name, None);
+            } else if !attached && (tail.is_empty() || dashless) {
+                self.add_flag(name, rest.split_off_first().cloned());
+            } else {
+                return self.add_flag(name, Some(word.with_text(tail)));
+            }
+        }
+    }
+
+    fn add_flag(&mut self, name: String, value: Option<Value>) {
+        let understood = value.is_some() || self.lists(|clause| &clause.switches, &name);
+        self.flags.push(Flag { name, value, understood, operands_before: self.operands.len() });
+    }
+
+    pub fn value_of(&self, names: &[&str]) -> Option<&Value> {
+        self.flags.iter().rev().find(|flag| names.contains(&flag.name.as_str()))?.value.as_ref()
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.flags.iter().any(|flag| flag.name == name)
+    }
+
+    /// The rule's own clause, then each case that fits.
+    pub fn clauses(&self) -> Vec<&'a Clause> {
+        self.active.iter().copied().filter(|clause| self.fits(clause)).collect()
+    }
+
+    fn fits(&self, clause: &Clause) -> bool {
+        let operands = &self.operands[clause.sub.len()..];
+        // An abbreviation is a guess, so it may raise a level and never lower one.
+        let lowers = matches!(clause.verdict, Some((Level::Read, _)));
+        let is_in = |flag: &Flag, list: &[String]| list.iter().any(|listed| self.is_same(&flag.name, listed));
+        let is_wanted = |flag: &Flag| {
+            let named = if lowers {
+                is_in(flag, &clause.flags)
+            } else {
+                clause.flags.iter().any(|listed| self.may_mean(&flag.name, listed))
+            };
+            named
+                && (clause.value.is_empty()
+                    || flag.value.as_ref().is_some_and(|v| wildcard::any(&clause.value, &v.text)))
+        };
+        let excuses = |flag: &Flag| is_in(flag, &clause.unless) && !self.is_turned_off(flag);
+        (clause.min..=clause.max.unwrap_or(usize::MAX)).contains(&operands.len())
+            && (clause.flags.is_empty() || self.flags.iter().any(is_wanted))
+            && !self.flags.iter().any(excuses)
+            && clause
+                .only
+                .as_ref()
+                .is_none_or(|only| self.flags.iter().all(|flag| flag.name == "--" || is_in(flag, only)))
+            && (clause.operand.is_empty()
+                || operands.iter().any(|operand| wildcard::any(&clause.operand, &operand.text)))
+    }
+
+    /// As in `--dry-run=none`, or `-n --no-dry-run`.
+    fn is_turned_off(&self, flag: &Flag) -> bool {
+        flag.value.as_ref().is_some_and(|value| ["false", "$false", "none"].contains(&value.text.as_str()))
+            || (self.has("--no-dry-run") && ["-n", "--dry-run"].contains(&flag.name.as_str()))
+    }
+
+    /// A flag that the rule does not list, where a value after it would be mistaken for a subcommand or a command.
+    pub fn has_unclear_flag(&self, clause: &Clause) -> bool {
+        let wraps = clause.roles.iter().any(|(role, _)| *role == Role::Runs);
+        self.flags.iter().any(|flag| !flag.understood && (wraps || flag.operands_before < clause.sub.len()))
+    }
+
+    /// Whether one more flag could make this call more than a read.
+    pub fn has_risky_flags(&self) -> bool {
+        self.active.iter().any(|clause| {
+            let is_flag = |selector: &Selector| matches!(selector, Selector::Flag(_));
+            (!clause.flags.is_empty() && clause.verdict.as_ref().is_some_and(|(level, _)| *level >= Level::Change))
+                || clause.roles.iter().any(|(role, selectors)| *role != Role::Reads && selectors.iter().any(is_flag))
+        })
+    }
+
+    pub fn select(&self, clause: &Clause, selectors: &[Selector]) -> Match {
+        let operands = &self.operands[clause.sub.len()..];
+        let (mut found, last) = (Match::default(), operands.len().saturating_sub(1));
+        for selector in selectors {
+            let mut range = 0..0;
+            match selector {
+                Selector::Flag(name) => {
+                    let given = self.flags.iter().filter(|flag| self.may_mean(&flag.name, name));
+                    found.flag_values.extend(given.filter_map(|flag| flag.value.clone()));
+                }
+                Selector::Prefix(prefix) => {
+                    let strip = |operand: &&Value| Some(operand.with_text(operand.text.strip_prefix(prefix.as_str())?));
+                    found.flag_values.extend(operands.iter().filter_map(strip));
+                }
+                Selector::Stdin => found.stdin = true,
+                Selector::Here => found.flag_values.push(Value::new(".")),
+                Selector::Nth(position) => range = *position..position + 1,
+                Selector::From(position) => range = *position..operands.len(),
+                Selector::Last => range = last..operands.len(),
+                Selector::ButLast => range = 0..last,
+            }
+            found.operands.extend(operands.get(range).unwrap_or_default().iter().map(|&operand| operand.clone()));
+        }
+        found
+    }
+}

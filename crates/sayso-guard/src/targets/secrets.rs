@@ -1,0 +1,50 @@
+//! Which paths hold secrets.
+
+use super::{Target, listed};
+use crate::wildcard;
+
+const FOLDERS: &str = ".ssh .gnupg .aws .azure .kube .docker .password-store gcloud keyrings Keychains letsencrypt";
+const NAMES: &str = ".env .env.* *.env .envrc id_rsa* id_dsa* id_ecdsa* id_ed25519* ssh_host_*_key *.pem *.key *.p12 *.pfx \
+    *.jks *.kdbx *.keytab *.tfstate *.tfvars .netrc .pgpass .my.cnf .npmrc .pypirc .git-credentials .htpasswd .s3cfg \
+    .vault-token .*_history credentials credentials.* secrets.* secret.y*ml kubeconfig wp-config.php service-account*.json";
+const PATHS: [&str; 12] = [
+    "/etc/shadow*",
+    "/etc/gshadow*",
+    "/etc/ssl/private*",
+    "/etc/wireguard*",
+    "/etc/kubernetes/*.conf",
+    "/etc/NetworkManager/system-connections*",
+    "/proc/*/environ",
+    "/run/secrets*",
+    "/var/run/secrets*",
+    "*/.config/gh/hosts.yml",
+    "*/rclone.conf",
+    "*/.m2/settings.xml",
+];
+const PUBLIC: &str =
+    "*.pub known_hosts* authorized_keys *.example *.sample *.template cert.pem fullchain.pem chain.pem";
+
+impl Target {
+    pub fn is_secret(&self) -> bool {
+        // A colon separates a revision or a host from a path.
+        let name = self.path.rsplit(['/', ':']).next().unwrap_or_default();
+        if listed(PUBLIC, name) || self.path.ends_with("/.ssh/config") {
+            return false;
+        }
+        let is_folder = |part: &str| {
+            (part.starts_with(['.', 'g', 'k', 'K', 'l']) && listed(FOLDERS, part)) || self.may_match(part, FOLDERS)
+        };
+        listed(NAMES, name)
+            || self.may_match(name, NAMES)
+            || self.path.split('/').any(is_folder)
+            || wildcard::any(&PATHS, &self.path)
+            || (self.glob && self.path.starts_with("/etc/") && wildcard::matches(&self.path, "/etc/shadow"))
+    }
+
+    /// A pattern such as `*.json` is aimed at no secret, so only one that spells out its start counts.
+    fn may_match(&self, pattern: &str, names: &str) -> bool {
+        self.glob
+            && !pattern.starts_with(['*', '?', '['])
+            && names.split(' ').any(|name| wildcard::matches(pattern, name.trim_end_matches('*')))
+    }
+}

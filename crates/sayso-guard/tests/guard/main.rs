@@ -1,0 +1,29 @@
+//! The guard's tests. Commands here are only ever judged or checked for syntax, never run.
+
+mod corpus;
+mod custom;
+mod properties;
+mod syntax;
+mod tracking;
+
+use sayso_core::{Level, Shell, Site, Verdict};
+use sayso_guard::Guard;
+
+fn site(shell: Shell) -> Site {
+    Site { shell, folder: "/home/ana/app".into(), home: "/home/ana".into() }
+}
+
+fn verdict(guard: &Guard, command: &str) -> Verdict {
+    guard.verdicts(&[command], &site(Shell::Bash)).remove(0)
+}
+
+fn level(command: &str) -> Level {
+    verdict(&Guard::default(), command).level
+}
+
+#[track_caller]
+fn assert_levels(expected: Level, commands: &[&str]) {
+    let wrong: Vec<_> =
+        commands.iter().map(|command| (command, level(command))).filter(|(_, l)| *l != expected).collect();
+    assert!(wrong.is_empty(), "expected {expected}: {wrong:#?}");
+}

@@ -1,0 +1,60 @@
+//! What the judge follows from command to command, and what it reports.
+
+use sayso_core::{Grant, Level, Shell, Site};
+use sayso_guard::Guard;
+
+use crate::{assert_levels, site, verdict};
+
+#[test]
+fn targets_are_found_however_they_are_spelled() {
+    assert_levels(
+        Level::Blocked,
+        &[
+            "d=/; rm -rf $d",
+            "d=; rm -rf \"$d\"/*",
+            "d=/; test -f a && d=build; rm -rf $d",
+            "for d in a b /etc; do rm -rf $d; done",
+            "rm -rf $(echo ~)",
+            "rm -rf ../../$USER/",
+            "rm -rf ${X:-/}",
+            "r''m -rf $'\\x2f'",
+            "{rm,-rf,/}",
+            "rm${IFS}-rf${IFS}/",
+            "(cd /tmp); cd ..; rm -rf .",
+            "f() { rm -rf \"$@\"; }; f a /",
+            ":(){ :|:& };:",
+            "echo 'rm -rf /' > a.sh; sh a.sh",
+            "sh <<END\nrm -rf /\nEND",
+        ],
+    );
+}
+
+#[test]
+fn steps_share_a_shell() {
+    let last = |steps: &[&str]| {
+        let site = Site { folder: "/home/ana".into(), ..site(Shell::Bash) };
+        Guard::default().verdicts(steps, &site).pop().unwrap().level
+    };
+    assert_eq!(last(&["rm -rf *"]), Level::Blocked);
+    assert_eq!(last(&["mkdir a && cd a", "rm -rf *"]), Level::Danger);
+    assert_eq!(last(&["d=/etc", "rm -rf $d"]), Level::Blocked);
+}
+
+#[test]
+fn what_steers_programs_is_never_read() {
+    assert_levels(
+        Level::Change,
+        &["PATH=. ls", "PATH=.; ls", "LD_PRELOAD=a ls", "GIT_DIR=a git log", "((PATH=1))", "./ls"],
+    );
+    assert_levels(Level::Danger, &["ls \u{202e}", "ls\r", "ls \x1b[2K", "a='b[$(id)]'; echo $((a))", "echo ${a@P}"]);
+}
+
+#[test]
+fn verdicts_carry_spans_and_access() {
+    let (guard, command) = (Guard::default(), "ls; find . -name a -delete");
+    let reason = verdict(&guard, command).reasons.remove(0);
+    assert_eq!((&*reason.text, &command[reason.span]), ("deletes files found by a search", "find . -name a -delete"));
+    assert!(!verdict(&guard, "ls | wc -l").access.starts_others);
+    assert!(verdict(&guard, "git status").access.starts_others);
+    assert_eq!(verdict(&guard, "docker ps").access.grants, [Grant::Containers]);
+}
