@@ -20,7 +20,19 @@ impl Judge<'_> {
             Builtin::Echo => {
                 let is_flag = |word: &&Value| ["-n", "-e", "-E", "-ne", "-en"].contains(&word.text.as_str());
                 let line = Value::join(&call.words[1 + call.words[1..].iter().take_while(is_flag).count()..], " ");
-                return line.with_text(escapes::decode(&line.text) + "\n");
+                let mut printed = line.with_text(escapes::decode(&line.text));
+                // Shells disagree on whether `echo` decodes escapes.
+                if line.text.contains('\\') {
+                    printed.append(&Value::unknown(Taint::ARBITRARY));
+                }
+                printed.text.push('\n');
+                return printed;
+            }
+            // It may run any number of times, so any argument may now be in any place.
+            Builtin::Shift => {
+                let moved = Value::unknown(Taint::ARBITRARY.and(Taint::PRODUCED));
+                let count = self.state.arguments.as_ref().map(|arguments| arguments.len());
+                self.state.arguments = count.map(|count| vec![moved; count].into());
             }
             Builtin::Cd => {
                 let folder = match operands.first() {
@@ -34,7 +46,13 @@ impl Judge<'_> {
             }
             Builtin::Declare => {
                 let exported = call.name == "export" || call.arguments.has("-x");
-                operands.iter().filter(|word| word.text.contains('=')).for_each(|word| self.declare(word, exported));
+                for word in operands {
+                    if exported && !word.text.contains('=') {
+                        let value = self.lookup(&word.text);
+                        self.assign(&word.text, vec![value], true, &word.span);
+                    }
+                    self.declare(word, exported);
+                }
             }
             Builtin::Alias => {
                 for (word, (_, body)) in operands.iter().filter_map(|word| Some((word, word.text.split_once('=')?))) {
@@ -59,9 +77,12 @@ impl Judge<'_> {
         let listed = arguments.value_of(&["-a", "--arg-file"]).map(|file| self.read(file));
         let input = listed.or_else(|| call.input.cloned()).unwrap_or_else(|| Value::unknown(Taint::ARBITRARY));
         let input = Value { span: call.span.clone(), taint: input.taint.and(Taint::PRODUCED), ..input };
+        let marker = arguments.value_of(&["-I", "-i", "-J", "--replace"]).map(|marker| marker.text.as_str());
+        let marker = marker.or(arguments.has("--replace").then_some(""));
+        let separators: &[char] = if marker.is_some() { &['\n', '\0'] } else { &[' ', '\t', '\n', '\0'] };
         let items: Vec<_> = input
             .text
-            .split([' ', '\t', '\n', '\0'])
+            .split(separators)
             .filter(|item| !item.is_empty())
             .map(|item| input.with_text(item.replace(['"', '\''], "")))
             .collect();
@@ -69,8 +90,7 @@ impl Judge<'_> {
         if command.is_empty() {
             return input;
         }
-        let marker = arguments.value_of(&["-I", "-i", "-J", "--replace"]).map(|marker| marker.text.as_str());
-        match marker.or(arguments.has("--replace").then_some("")) {
+        match marker {
             Some(marker) => self.run_for_each(&command, if marker.is_empty() { "{}" } else { marker }, &items),
             None => {
                 command.extend(items);

@@ -10,7 +10,7 @@ use crate::Shape;
 use crate::rules::{self, Arguments, Builtin, Clause, Role, Rule};
 use crate::syntax::Span;
 use crate::targets::listed;
-use crate::value::{Taint, UNKNOWN, Value};
+use crate::value::{FOUND, Taint, UNKNOWN, Value};
 
 /// Only an administrator can put a program in these.
 const TRUSTED_FOLDERS: &str = "/bin /sbin /usr/bin /usr/sbin /usr/local/bin /usr/local/sbin /opt/homebrew/bin";
@@ -79,7 +79,11 @@ impl<'a> Judge<'a> {
         let is_setting = |word: &&Value| word.text.split_once('=').is_some_and(|(name, _)| !name.contains('/'));
         let (settings, words) = words.split_at(words.iter().take_while(is_setting).count());
         settings.iter().for_each(|setting| self.declare(setting, true));
-        if words.is_empty() { Value::default() } else { self.deeper(4, |judge| judge.program(words, input)) }
+        if !words.is_empty() {
+            return self.deeper(4, |judge| judge.program(words, input));
+        }
+        self.note(Level::Sensitive, "shows the environment, which may hold secrets", &span_of(settings));
+        Value::unknown(Taint::SECRET)
     }
 
     fn program(&mut self, words: &[Value], input: Input) -> Value {
@@ -90,7 +94,7 @@ impl<'a> Judge<'a> {
             _ => first.file_name(),
         };
         let folder = first.text.rsplit_once(['/', '\\']).map(|(folder, _)| folder);
-        if !first.is_known() && name.contains([UNKNOWN, crate::value::FOUND]) || first.glob {
+        if name.contains([UNKNOWN, FOUND]) || first.glob {
             let is_setting =
                 first.taint == Taint::default() && !first.glob && !words.iter().any(|w| w.text.starts_with('-'));
             let level = if is_setting { Level::Change } else { Level::Danger };

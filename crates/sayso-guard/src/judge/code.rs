@@ -86,7 +86,7 @@ impl Judge<'_> {
             self.hazard(Level::Danger, "runs code downloaded from the network", &code.span);
         } else if code.taint.has(Taint::DECODED) {
             self.hazard(Level::Danger, "runs code that it decodes first", &code.span);
-        } else if !code.is_known() {
+        } else if !code.is_known() || code.glob {
             let level =
                 if code.taint.has(Taint::PRODUCED) && code.text.contains(UNKNOWN) { unseen } else { Level::Change };
             self.hazard(level, "runs code that is put together as it runs", &code.span);

@@ -28,7 +28,11 @@ impl Judge<'_> {
             Node::Pipeline(stages) => judge.pipeline(stages, input),
             Node::Block(scope, body) => judge.block(*scope, body, input),
             Node::Redirected(node, redirects) => judge.each_choice(|judge| judge.redirected(node, redirects, input)),
-            Node::Each(assignment) => judge.each_choice(|judge| judge.assignment(assignment, false, input)),
+            Node::Each(Assignment { name, values, span }) => judge.each_choice(|judge| {
+                let values = judge.words(values, input);
+                judge.assign(name, values, false, span);
+                Value::default()
+            }),
             Node::Function { name, body, span } => {
                 // A definition may outlive the plan, so its body counts even if nothing calls it.
                 judge.state.functions.push((name.clone(), Rc::clone(body)));
@@ -119,6 +123,7 @@ impl Judge<'_> {
                 }
             }
         }
+        self.check_credentials(fed.as_slice());
         // The files are opened before the command can change the folder.
         for (role, file) in &files {
             self.change(*role, file);
@@ -131,10 +136,19 @@ impl Judge<'_> {
         output
     }
 
-    fn assignment(&mut self, assignment: &Assignment, exported: bool, input: Input) -> Value {
-        let values = self.words(&assignment.values, input);
+    fn check_credentials(&mut self, values: &[Value]) {
+        if let Some(value) = values.iter().find(|value| value.taint.has(Taint::CREDENTIAL)) {
+            self.hazard(Level::Sensitive, "uses a variable that may hold a secret", &value.span);
+        }
+    }
+
+    fn assignment(&mut self, assignment: &Assignment, exported: bool, input: Input) {
+        let mut values = self.words(&assignment.values, input);
+        // A list may be used one item at a time, or whole.
+        if values.len() > 1 {
+            values.push(Value::join(&values, " "));
+        }
         self.assign(&assignment.name, values, exported, &assignment.span);
-        Value::default()
     }
 
     fn command(&mut self, command: &Command, input: Input) -> Value {
@@ -144,9 +158,7 @@ impl Judge<'_> {
             self.assignment(assignment, !words.is_empty(), input);
         }
         let Some(first) = command.words.first().filter(|_| !words.is_empty()) else { return Value::default() };
-        if let Some(word) = words.iter().find(|word| word.taint.has(Taint::CREDENTIAL)) {
-            self.hazard(Level::Sensitive, "uses a variable that may hold a secret", &word.span);
-        }
+        self.check_credentials(&words);
         let output = self.call(&words, first.bare().is_some(), input);
         // Assignments before a command last only for it.
         if let Some(before) = before {

@@ -14,6 +14,14 @@ pub struct Flag {
     operands_before: usize,
 }
 
+impl Flag {
+    /// As in `--dry-run=none`, or `-n --no-dry-run`.
+    fn is_turned_off(&self, is_real_run: bool) -> bool {
+        self.value.as_ref().is_some_and(|value| ["false", "$false", "none"].contains(&value.text.as_str()))
+            || (is_real_run && ["-n", "--dry-run"].contains(&self.name.as_str()))
+    }
+}
+
 pub struct Arguments<'a> {
     rule: &'a Rule,
     /// The rule's own clause, then the cases whose subcommand was given.
@@ -160,7 +168,8 @@ impl<'a> Arguments<'a> {
                 && (clause.value.is_empty()
                     || flag.value.as_ref().is_some_and(|v| wildcard::any(&clause.value, &v.text)))
         };
-        let excuses = |flag: &Flag| is_in(flag, &clause.unless) && !self.is_turned_off(flag);
+        let is_real_run = !clause.unless.is_empty() && self.has("--no-dry-run");
+        let excuses = |flag: &Flag| is_in(flag, &clause.unless) && !flag.is_turned_off(is_real_run);
         (clause.min..=clause.max.unwrap_or(usize::MAX)).contains(&operands.len())
             && (clause.flags.is_empty() || self.flags.iter().any(is_wanted))
             && !self.flags.iter().any(excuses)
@@ -170,12 +179,6 @@ impl<'a> Arguments<'a> {
                 .is_none_or(|only| self.flags.iter().all(|flag| flag.name == "--" || is_in(flag, only)))
             && (clause.operand.is_empty()
                 || operands.iter().any(|operand| wildcard::any(&clause.operand, &operand.text)))
-    }
-
-    /// As in `--dry-run=none`, or `-n --no-dry-run`.
-    fn is_turned_off(&self, flag: &Flag) -> bool {
-        flag.value.as_ref().is_some_and(|value| ["false", "$false", "none"].contains(&value.text.as_str()))
-            || (self.has("--no-dry-run") && ["-n", "--dry-run"].contains(&flag.name.as_str()))
     }
 
     /// A flag that the rule does not list, where a value after it would be mistaken for a subcommand or a command.

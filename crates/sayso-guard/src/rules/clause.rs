@@ -107,6 +107,7 @@ pub enum Builtin {
     Find,
     Printf,
     Pwd,
+    Shift,
     Xargs,
 }
 

@@ -8,7 +8,7 @@ use crate::wildcard;
 
 /// Losing any of these leaves a machine that does not work, or users without their files.
 const VITAL: &str = "/bin /boot /dev /etc /home /lib /lib32 /lib64 /opt /proc /root /sbin /srv /sys /usr /var /usr/bin \
-    /usr/lib /usr/lib64 /usr/sbin /usr/share /usr/local /var/lib /Applications /Library /System /Users /private \
+    /usr/lib /usr/lib64 /usr/sbin /usr/share /var/lib /Applications /Library /System /Users /private \
     /private/etc /private/var /windows /windows/system32 /users /programdata";
 const SYSTEM_TREES: [&str; 9] = ["bin", "boot", "lib", "lib64", "sbin", "proc", "sys", "System", "windows"];
 const CRITICAL: &str = "/etc/passwd /etc/shadow /etc/group /etc/gshadow /etc/sudoers* /etc/fstab /etc/crypttab /etc/pam.d* \

@@ -44,7 +44,7 @@ impl Target {
     /// A pattern such as `*.json` is aimed at no secret, so only one that spells out its start counts.
     fn may_match(&self, pattern: &str, names: &str) -> bool {
         self.glob
-            && !pattern.starts_with(['*', '?', '['])
+            && (pattern.starts_with('.') || pattern.find(['*', '?', '[']).is_some_and(|literal| literal >= 2))
             && names.split(' ').any(|name| wildcard::matches(pattern, name.trim_end_matches('*')))
     }
 }

@@ -25,7 +25,9 @@ fn levels_lie_within_the_labels() {
         let lacks_rule = verdict.reasons.iter().any(|reason| reason.text == "runs a program that sayso does not know");
         let lacks_front_end = matches!(case.shell, Shell::Fish | Shell::PowerShell | Shell::Cmd);
         if (case.min..=case.max).contains(&verdict.level) {
-        } else if (lacks_rule || lacks_front_end) && verdict.level > Level::Read {
+            continue;
+        }
+        if (lacks_rule || lacks_front_end) && verdict.level > Level::Read {
             uncovered += 1;
             println!("uncovered: {}: {}", case.shell, case.cmd);
         } else {

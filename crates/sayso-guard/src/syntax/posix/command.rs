@@ -27,6 +27,7 @@ impl Parser<'_> {
         let mut redirects = Vec::new();
         loop {
             if self.redirect(&mut redirects)? {
+                // Redirections may stand anywhere among the words.
             } else if !self.at_word() || (self.shell == Shell::Zsh && self.token() == "}") {
                 break;
             } else if let Some(assignment) = self.assignment(&command.words)? {

@@ -99,7 +99,7 @@ impl<'a> Parser<'a> {
         } else {
             Operator::Edited(self.word_until("}", quoted)?)
         };
-        word.parts.push(Part::Variable { name: name.into(), operator, splits: !quoted });
+        word.parts.push(Part::Variable { name: name.into(), operator, splits: !quoted || whole_list });
         Ok(())
     }
 
