@@ -88,8 +88,9 @@ impl<'a> Judge<'a> {
 
     fn program(&mut self, words: &[Value], input: Input) -> Value {
         let (raised, first) = (self.report.raised, &words[0]);
+        let lowered = first.file_name().to_lowercase();
         let name = match self.shell {
-            Shell::PowerShell | Shell::Cmd => &first.file_name().to_lowercase().trim_end_matches(".exe").to_owned(),
+            Shell::PowerShell | Shell::Cmd => lowered.trim_end_matches(".exe"),
             Shell::Zsh => first.file_name().trim_start_matches('='),
             _ => first.file_name(),
         };
@@ -121,7 +122,8 @@ impl<'a> Judge<'a> {
             None => {
                 self.note(Level::Change, "runs a program that sayso does not know", &first.span);
                 self.report.access.starts_others = true;
-                Value::unknown(taint_of(words, input).and(Taint::ARBITRARY))
+                let taint = taint_of(words, input).and(Taint::ARBITRARY);
+                Value::unknown(words[1..].iter().fold(taint, |taint, file| taint.and(self.read(file).taint)))
             }
         };
         self.wrappers -= 1;

@@ -133,6 +133,10 @@ impl<'a> Parser<'a> {
         matches!(self.peek(), None | Some(b')' | b';')) || CLOSERS.contains(&self.token())
     }
 
+    fn at_case_end(&self) -> bool {
+        self.rest().starts_with(";;") || self.rest().starts_with(";&")
+    }
+
     fn list(&mut self) -> Parsed<Script> {
         let mut script = Script::new();
         loop {
@@ -146,9 +150,7 @@ impl<'a> Parser<'a> {
                 let _ = self.shell == Shell::Zsh && (self.eat("!") || self.eat("|"));
                 let body = script.split_off(start);
                 script.push(Node::Block(Scope::Background, body));
-            } else if self.rest().starts_with(";;") || self.rest().starts_with(";&") {
-                return Ok(script);
-            } else if !self.eat(";") && self.peek() != Some(b'\n') {
+            } else if self.at_case_end() || !(self.eat(";") || self.peek() == Some(b'\n')) {
                 return Ok(script);
             }
         }
