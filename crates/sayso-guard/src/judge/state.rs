@@ -67,6 +67,10 @@ impl Judge<'_> {
             self.compare(value);
             value.span = 0..0;
         }
+        // Setting `PWD` does not move the shell.
+        if name == "PWD" {
+            values.extend(self.state.variables.remove(name).unwrap_or_default());
+        }
         values.dedup();
         if values.is_empty() {
             values.push(Value::default());

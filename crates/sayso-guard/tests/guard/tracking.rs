@@ -23,6 +23,7 @@ fn targets_are_found_however_they_are_spelled() {
             "(cd /tmp); cd ..; rm -rf .",
             "f() { rm -rf \"$@\"; }; f a /",
             ":(){ :|:& };:",
+            "cd; PWD=/tmp; rm -rf *",
             "a=(rm -rf /); \"${a[@]}\"",
             "echo 'ls; rm -rf /' | xargs -I{} sh -c {}",
             "echo 'rm -rf /' > a.sh; sh a.sh",
