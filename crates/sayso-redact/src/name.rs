@@ -1,0 +1,110 @@
+//! What the name of a variable, field, header or flag says about its value.
+
+use crate::text::is_among;
+
+/// How surely a name announces a secret.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Sign {
+    /// `key`, `auth`: only a long random value is a secret.
+    Weak,
+    /// `token`, `secret`: plain words are more likely the name of one.
+    Token,
+    /// `password`: any literal value is a secret.
+    Password,
+}
+
+/// These count at the end of a longer word too, as in `PGPASSWORD`.
+const PASSWORD_ENDINGS: &[&str] = &[
+    "password", "passwd", "passphrase", "passcode", "passwort", "requirepass", "masterauth", "storepass", "keypass",
+    "sshpass", "dbpass", "rootpw", "bindpw", "secretkey", "mnemonic",
+];
+const TOKEN_ENDINGS: &[&str] =
+    &["token", "secret", "apikey", "accesskey", "privatekey", "authkey", "appkey", "authorization", "sessid"];
+const SHORT_PASSWORDS: &[&str] = &["pass", "pwd", "pw", "psk", "pword"];
+const SHORT_TOKENS: &[&str] = &["pat", "otp", "totp", "jwt", "bearer", "pin", "cvv"];
+const WEAK_WORDS: &[&str] = &[
+    "key", "keys", "auth", "credential", "credentials", "creds", "sig", "signature", "session", "sessionid",
+    "jsessionid", "sid", "salt", "pepper", "seed", "secrets", "tokens", "passwords", "hmac", "dockerconfigjson",
+];
+/// Words after which the name still means what it meant.
+const TRAILERS: &[&str] = &[
+    "value", "data", "base", "b", "hex", "hash", "plain", "plaintext", "raw", "string", "str", "text", "encoded", "old",
+    "new", "prod", "production", "dev", "staging", "test", "live", "v", "confirm", "confirmation", "header",
+];
+/// Before `key`, these make it as sure as a token.
+const SECRET_KEYS: &[&str] = &[
+    "api", "access", "private", "priv", "auth", "app", "application", "account", "master", "encryption", "signing",
+    "license", "subscription", "client", "shared", "preshared", "admin", "unseal", "recovery", "service", "role",
+];
+/// Before `secret`, these say that it is the value itself and not the name of a stored one.
+const LITERAL_SECRETS: &[&str] = &["client", "jwt", "app", "api", "session", "signing", "webhook", "shared", "auth"];
+/// Before `key` or `token`, these say that it only identifies something.
+const IDENTIFYING: &[&str] = &[
+    "public", "pub", "publishable", "site", "cache", "idempotency", "primary", "foreign", "partition", "sort", "row",
+    "object", "routing", "host", "gpg", "ssh", "authorized", "websocket", "page", "next", "continuation", "pagination",
+    "sync", "eos", "bos", "pad", "unk", "dedup", "lock", "commit", "existing", "pull", "project", "issue",
+];
+/// These make a password's name the name of a switch or a count.
+const SWITCHES: &[&str] = &["no", "ask", "use", "has", "show", "prompt", "skip", "allow", "is", "render", "tests"];
+
+const LONGEST_NAME: usize = 96;
+
+pub fn sign(name: &str) -> Option<Sign> {
+    if name.len() > LONGEST_NAME {
+        return None;
+    }
+    let mut words = words_backwards(name).skip_while(|word| is_among(word, TRAILERS));
+    let last = words.next()?;
+    let before = words.next().unwrap_or_default();
+    let is = |word: &str| last.eq_ignore_ascii_case(word);
+    let sign = if is("key") && is_among(before, &["secret", "pass"])
+        || is("secret") && is_among(before, LITERAL_SECRETS)
+        || is("phrase") && is_among(before, &["pass", "seed", "recovery", "secret"])
+        || PASSWORD_ENDINGS.iter().any(|ending| ends_with(last, ending))
+    {
+        Sign::Password
+    } else if is_among(last, SHORT_PASSWORDS) {
+        // Alone, `pass` is as often a test result and `pwd` a folder.
+        if before.is_empty() && !is("psk") { Sign::Token } else { Sign::Password }
+    } else if is("key") && is_among(before, SECRET_KEYS)
+        || is_among(last, SHORT_TOKENS)
+        || TOKEN_ENDINGS.iter().any(|ending| ends_with(last, ending))
+    {
+        Sign::Token
+    } else if is_among(last, WEAK_WORDS) || is("id") && is_among(before, &["session", "secret"]) {
+        Sign::Weak
+    } else {
+        return None;
+    };
+    (!is_among(before, if sign == Sign::Password { SWITCHES } else { IDENTIFYING })).then_some(sign)
+}
+
+/// A quick test that spares most words of a text the work of [`sign`], which it trails only for weak signs.
+pub fn may_sign(word: &str) -> bool {
+    let [.., a, b, c] = word.as_bytes() else { return word.eq_ignore_ascii_case("pw") };
+    matches!(
+        &[a | 0x20, b | 0x20, c | 0x20],
+        b"ord" | b"swd" | b"ase" | b"ode" | b"ort" | b"ass" | b"uth" | b"tpw" | b"dpw" | b"key" | b"nic" | b"ken"
+            | b"ret" | b"pwd" | b"psk" | b"pat" | b"otp" | b"jwt" | b"rer" | b"pin" | b"ial" | b"als" | b"eds"
+    )
+}
+
+pub fn ends_with(name: &str, ending: &str) -> bool {
+    name.len().checked_sub(ending.len()).is_some_and(|at| crate::text::has_at(name, at, ending))
+}
+
+/// The words of `snake_case`, `kebab-case` or `camelCase`, last first and without digits.
+pub fn words_backwards(name: &str) -> impl Iterator<Item = &str> {
+    use crate::text::{byte_before, skip_back};
+    let mut start = name.len();
+    std::iter::from_fn(move || {
+        let end = skip_back(name, start, |byte| !byte.is_ascii_alphabetic());
+        start = skip_back(name, end, |byte| byte.is_ascii_lowercase());
+        if start == end {
+            start = skip_back(name, end, |byte| byte.is_ascii_uppercase());
+        } else if byte_before(name, start).is_ascii_uppercase() {
+            start -= 1;
+        }
+        (start < end).then(|| &name[start..end])
+    })
+}

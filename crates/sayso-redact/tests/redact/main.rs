@@ -1,0 +1,5 @@
+//! Tests of the redactor and the vault, in one binary.
+
+mod corpus;
+mod properties;
+mod template;
