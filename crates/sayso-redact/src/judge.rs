@@ -1,31 +1,156 @@
 //! Whether a value that stands where a secret could is one, or only a reference, a placeholder or a word.
 
 use crate::name::{self, Sign, words_backwards};
-use crate::text::{byte, has_at, is_among, is_base64, is_identifier, is_name, skip};
+use crate::text::{byte, has_at, is_among, is_base64, is_identifier, is_name, runs, skip};
 use crate::{PLACEHOLDER, REDACTED};
 
 /// A longer value is always taken, so that no scanner reads a long stretch twice.
 pub const LONGEST_HARMLESS: usize = 200;
 
 const LITERALS: &[&str] = &[
-    "true", "false", "yes", "no", "on", "off", "null", "nil", "none", "undefined", "empty", "unset", "n/a", "str",
-    "string", "bytes", "text", "int", "bool", "boolean", "required", "optional", "enabled", "disabled", "hidden",
-    "masked", "redacted", "filtered", "sensitive", "changeme", "todo", "tbd", "prompt", "ask", "stdin", "0", "1", "ok",
+    "true",
+    "false",
+    "yes",
+    "no",
+    "on",
+    "off",
+    "null",
+    "nil",
+    "none",
+    "undefined",
+    "empty",
+    "unset",
+    "n/a",
+    "str",
+    "string",
+    "bytes",
+    "text",
+    "int",
+    "bool",
+    "boolean",
+    "required",
+    "optional",
+    "enabled",
+    "disabled",
+    "hidden",
+    "masked",
+    "redacted",
+    "filtered",
+    "sensitive",
+    "changeme",
+    "todo",
+    "tbd",
+    "prompt",
+    "ask",
+    "stdin",
+    "0",
+    "1",
+    "ok",
 ];
 const PLACEHOLDER_WORDS: &[&str] =
     &["your", "here", "placeholder", "example", "replace", "change", "insert", "redacted", "xxx", "xxxx"];
+const SCHEMES: &[&str] = &["bearer", "basic", "token", "oauth"];
 /// Schemes that say where a secret is kept.
 const REFERENCES: &[&str] = &[
-    "env:", "file:", "fd:", "op://", "arn:", "vault:", "ref+", "http://", "https://", "secretref:", "projects/",
-    "!vault", "!secret", "!ref", "!env", "!sub", "enc[", "sha256:", "sha512-", "$env:", "@/", "@.", "@~",
+    "env:",
+    "file:",
+    "fd:",
+    "op://",
+    "arn:",
+    "vault:",
+    "ref+",
+    "http://",
+    "https://",
+    "secretref:",
+    "projects/",
+    "!vault",
+    "!secret",
+    "!ref",
+    "!env",
+    "!sub",
+    "enc[",
+    "sha256:",
+    "sha512-",
+    "$env:",
+    "@/",
+    "@.",
+    "@~",
 ];
 /// Words that turn what follows a name into a message about it.
 const MESSAGE_WORDS: &[&str] = &[
-    "a", "an", "the", "is", "was", "are", "be", "been", "has", "have", "not", "must", "should", "cannot", "can", "will",
-    "to", "of", "for", "in", "or", "and", "at", "with", "from", "if", "it", "this", "that", "you", "your", "my",
-    "please", "enter", "sorry", "invalid", "incorrect", "wrong", "missing", "expired", "failed", "failure", "error",
-    "denied", "required", "updated", "changed", "unchanged", "unknown", "too", "authentication", "permission", "set",
-    "command", "accepted", "valid", "found", "reset", "forgot", "confirm", "no", "successfully", "mismatch", "new",
+    "a",
+    "an",
+    "the",
+    "is",
+    "was",
+    "are",
+    "be",
+    "been",
+    "has",
+    "have",
+    "not",
+    "must",
+    "should",
+    "cannot",
+    "can",
+    "will",
+    "to",
+    "of",
+    "for",
+    "in",
+    "or",
+    "and",
+    "at",
+    "with",
+    "from",
+    "if",
+    "it",
+    "this",
+    "that",
+    "you",
+    "your",
+    "my",
+    "please",
+    "enter",
+    "sorry",
+    "invalid",
+    "incorrect",
+    "wrong",
+    "missing",
+    "expired",
+    "failed",
+    "failure",
+    "error",
+    "denied",
+    "required",
+    "updated",
+    "changed",
+    "unchanged",
+    "unknown",
+    "too",
+    "authentication",
+    "permission",
+    "set",
+    "command",
+    "accepted",
+    "valid",
+    "found",
+    "reset",
+    "forgot",
+    "confirm",
+    "no",
+    "successfully",
+    "mismatch",
+    "new",
+    "option",
+    "options",
+    "flag",
+    "argument",
+    "parameter",
+    "but",
+    "when",
+    "as",
+    "by",
 ];
 
 /// Judges a value that syntax ties to a name of the given sign.
@@ -53,8 +178,11 @@ pub fn is_stand_in(value: &str) -> bool {
         || wrapped('<', '>')
         || wrapped('%', '%')
         || (wrapped('{', '}') || wrapped('[', ']')) && is_wordy(&value[1..value.len() - 1])
-        || matches!(value, "%s" | "%v" | "%q")
+        || value.split([':', ' ']).all(|part| matches!(part, "%s" | "%v" | "%q"))
         || REFERENCES.iter().any(|scheme| has_at(value, 0, scheme))
+        || value
+            .split_once(' ')
+            .is_some_and(|(scheme, rest)| is_among(scheme, SCHEMES) && !rest.contains(' ') && is_stand_in(rest))
         || is_masked(value)
         || is_path(value)
         || is_wordy(value) && words_backwards(value).any(|word| is_among(word, PLACEHOLDER_WORDS))
@@ -68,7 +196,9 @@ fn is_variable(value: &str) -> bool {
     match name.len() {
         0 => tail.starts_with(['{', '(']),
         _ if name.starts_with(|first: char| first.is_ascii_digit()) => rest.len() == 1,
-        _ => (one_case || is_wordy(name)) && (tail.is_empty() || tail.starts_with(['/', ':', '.', '[', '$', '\\', '-'])),
+        _ => {
+            (one_case || is_wordy(name)) && (tail.is_empty() || tail.starts_with(['/', ':', '.', '[', '$', '\\', '-']))
+        }
     }
 }
 
@@ -86,17 +216,19 @@ fn is_path(value: &str) -> bool {
 
 /// Whether an unquoted value is source code that fetches a secret: a call, a lookup or a field.
 pub fn is_code(value: &str) -> bool {
-    let value = value.trim_start_matches(['&', '*', '@', ':']);
+    let value = value.trim_start_matches(['&', '*', '@', ':', '(']);
     let (path, tail) = value.split_at(skip(value, 0, |byte| is_name(byte) || byte == b':'));
     if tail.is_empty() {
         let is_field = path.contains('.') && !path.contains('-');
-        return is_wordy(path) && (is_field || path.contains('_') && name::sign(path).is_some());
+        return is_wordy(path)
+            && (is_field || path.contains('_') && words_backwards(path).any(|word| name::sign(word).is_some()));
     }
     tail.starts_with(['(', '[', '<']) && path.len() > 2 && !is_mixed(path) && !is_mixed(tail)
 }
 
 pub fn is_message(value: &str) -> bool {
-    value.split(' ').any(|word| is_among(word.trim_matches(['.', ',', '!', ':']), MESSAGE_WORDS))
+    let is_text = !value.contains(['$', '#', '^', '&', '*', '+', ';', '\\']);
+    is_text && value.split(' ').any(|word| is_among(word.trim_matches(['.', ',', '!', ':']), MESSAGE_WORDS))
 }
 
 /// Whether the value is made of words, however they are joined.
@@ -104,6 +236,11 @@ pub fn is_wordy(value: &str) -> bool {
     value.chars().all(|c| c.is_alphabetic() || " _-./:'".contains(c))
         && !is_mixed(value)
         && words_backwards(value).all(|word| word.len() < 20)
+}
+
+/// Whether the value is an identifier such as `TestToken2`.
+pub fn is_numbered_word(value: &str) -> bool {
+    is_wordy(value.trim_end_matches(|c: char| c.is_ascii_digit()))
 }
 
 /// Whether case and digits change more often than they do in identifiers.
@@ -114,11 +251,24 @@ fn is_mixed(value: &str) -> bool {
             || a.is_ascii_alphanumeric() && b.is_ascii_alphanumeric() && a.is_ascii_digit() != b.is_ascii_digit()
     });
     let changes = changes.count();
-    let capital_runs = value.as_bytes().windows(3).filter(|run| {
-        run[0].is_ascii_uppercase() && run[1].is_ascii_uppercase() && run[2].is_ascii_lowercase()
-    });
+    let capital_runs = value
+        .as_bytes()
+        .windows(3)
+        .filter(|run| run[0].is_ascii_uppercase() && run[1].is_ascii_uppercase() && run[2].is_ascii_lowercase());
     let odd_end = value.ends_with(char::is_uppercase) && changes > 0;
-    (changes + 2 * capital_runs.count() + usize::from(odd_end)) * 5 >= value.len().max(1)
+    (changes + 2 * capital_runs.count() + usize::from(odd_end)) * 5 >= value.len().max(1) && !is_camel_case(value)
+}
+
+/// Whether a long value is mostly syllables, as `OAuth2RefreshTokenGrant` is despite its acronym and digit.
+fn is_camel_case(value: &str) -> bool {
+    let syllables = runs(value, |byte| byte.is_ascii_lowercase()).map(|(_, run)| run);
+    let spoken = syllables.filter(|run| (2..12).contains(&run.len()) && run.contains(['a', 'e', 'i', 'o', 'u']));
+    let capitals = || runs(value, |byte| byte.is_ascii_uppercase()).count();
+    let (count, letters) = spoken.fold((0, 0), |(count, letters), run| (count + 1, letters + run.len()));
+    value.len() >= 14
+        && letters * 2 > value.len()
+        && capitals() <= count
+        && runs(value, |byte| byte.is_ascii_digit()).count() < 2
 }
 
 /// Whether the value looks drawn at random from base64 or a part of it that is more than hexadecimal.

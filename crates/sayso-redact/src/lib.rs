@@ -5,14 +5,18 @@
 mod find;
 mod judge;
 mod name;
+mod place;
+mod quote;
 mod shapes;
 mod spans;
 mod text;
 mod value;
+mod vault;
 
 use std::borrow::Cow;
 
 pub use shapes::{SHAPES, Shape};
+pub use vault::Vault;
 
 /// What stands in place of a secret that is gone for good.
 pub const REDACTED: &str = "[REDACTED]";

@@ -1,6 +1,6 @@
 //! What the name of a variable, field, header or flag says about its value.
 
-use crate::text::is_among;
+use crate::text::{byte_before, has_at, is_among, skip_back};
 
 /// How surely a name announces a secret.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -15,34 +15,149 @@ pub enum Sign {
 
 /// These count at the end of a longer word too, as in `PGPASSWORD`.
 const PASSWORD_ENDINGS: &[&str] = &[
-    "password", "passwd", "passphrase", "passcode", "passwort", "requirepass", "masterauth", "storepass", "keypass",
-    "sshpass", "dbpass", "rootpw", "bindpw", "secretkey", "mnemonic",
+    "password",
+    "passwd",
+    "passphrase",
+    "passcode",
+    "passwort",
+    "requirepass",
+    "masterauth",
+    "storepass",
+    "keypass",
+    "sshpass",
+    "dbpass",
+    "rootpw",
+    "bindpw",
+    "secretkey",
+    "mnemonic",
 ];
 const TOKEN_ENDINGS: &[&str] =
     &["token", "secret", "apikey", "accesskey", "privatekey", "authkey", "appkey", "authorization", "sessid"];
 const SHORT_PASSWORDS: &[&str] = &["pass", "pwd", "pw", "psk", "pword"];
-const SHORT_TOKENS: &[&str] = &["pat", "otp", "totp", "jwt", "bearer", "pin", "cvv"];
+const SHORT_TOKENS: &[&str] = &["otp", "totp", "jwt", "bearer", "pin", "cvv"];
 const WEAK_WORDS: &[&str] = &[
-    "key", "keys", "auth", "credential", "credentials", "creds", "sig", "signature", "session", "sessionid",
-    "jsessionid", "sid", "salt", "pepper", "seed", "secrets", "tokens", "passwords", "hmac", "dockerconfigjson",
+    "key",
+    "keys",
+    "auth",
+    "credential",
+    "credentials",
+    "creds",
+    "sig",
+    "signature",
+    "session",
+    "sessionid",
+    "jsessionid",
+    "sid",
+    "salt",
+    "pepper",
+    "pat",
+    "seed",
+    "secrets",
+    "tokens",
+    "passwords",
+    "hmac",
+    "dockerconfigjson",
 ];
 /// Words after which the name still means what it meant.
 const TRAILERS: &[&str] = &[
-    "value", "data", "base", "b", "hex", "hash", "plain", "plaintext", "raw", "string", "str", "text", "encoded", "old",
-    "new", "prod", "production", "dev", "staging", "test", "live", "v", "confirm", "confirmation", "header",
+    "value",
+    "data",
+    "base",
+    "b",
+    "hex",
+    "hash",
+    "plain",
+    "plaintext",
+    "raw",
+    "string",
+    "str",
+    "text",
+    "encoded",
+    "old",
+    "new",
+    "prod",
+    "production",
+    "dev",
+    "staging",
+    "test",
+    "live",
+    "v",
+    "confirm",
+    "confirmation",
+    "header",
 ];
 /// Before `key`, these make it as sure as a token.
 const SECRET_KEYS: &[&str] = &[
-    "api", "access", "private", "priv", "auth", "app", "application", "account", "master", "encryption", "signing",
-    "license", "subscription", "client", "shared", "preshared", "admin", "unseal", "recovery", "service", "role",
+    "api",
+    "access",
+    "private",
+    "priv",
+    "auth",
+    "app",
+    "application",
+    "account",
+    "master",
+    "encryption",
+    "signing",
+    "license",
+    "subscription",
+    "client",
+    "shared",
+    "preshared",
+    "admin",
+    "unseal",
+    "recovery",
+    "service",
+    "role",
 ];
 /// Before `secret`, these say that it is the value itself and not the name of a stored one.
 const LITERAL_SECRETS: &[&str] = &["client", "jwt", "app", "api", "session", "signing", "webhook", "shared", "auth"];
 /// Before `key` or `token`, these say that it only identifies something.
 const IDENTIFYING: &[&str] = &[
-    "public", "pub", "publishable", "site", "cache", "idempotency", "primary", "foreign", "partition", "sort", "row",
-    "object", "routing", "host", "gpg", "ssh", "authorized", "websocket", "page", "next", "continuation", "pagination",
-    "sync", "eos", "bos", "pad", "unk", "dedup", "lock", "commit", "existing", "pull", "project", "issue",
+    "public",
+    "pub",
+    "publishable",
+    "site",
+    "cache",
+    "idempotency",
+    "primary",
+    "foreign",
+    "partition",
+    "sort",
+    "row",
+    "object",
+    "routing",
+    "host",
+    "gpg",
+    "ssh",
+    "authorized",
+    "websocket",
+    "page",
+    "next",
+    "continuation",
+    "pagination",
+    "sync",
+    "eos",
+    "bos",
+    "pad",
+    "unk",
+    "dedup",
+    "lock",
+    "commit",
+    "existing",
+    "pull",
+    "project",
+    "issue",
+    "recv",
+    "receive",
+    "send",
+    "sign",
+    "edit",
+    "delete",
+    "list",
+    "search",
+    "default",
+    "trusted",
 ];
 /// These make a password's name the name of a switch or a count.
 const SWITCHES: &[&str] = &["no", "ask", "use", "has", "show", "prompt", "skip", "allow", "is", "render", "tests"];
@@ -54,7 +169,7 @@ pub fn sign(name: &str) -> Option<Sign> {
         return None;
     }
     let mut words = words_backwards(name).skip_while(|word| is_among(word, TRAILERS));
-    let last = words.next()?;
+    let last = words.next().filter(|last| may_sign(last))?;
     let before = words.next().unwrap_or_default();
     let is = |word: &str| last.eq_ignore_ascii_case(word);
     let sign = if is("key") && is_among(before, &["secret", "pass"])
@@ -79,23 +194,42 @@ pub fn sign(name: &str) -> Option<Sign> {
     (!is_among(before, if sign == Sign::Password { SWITCHES } else { IDENTIFYING })).then_some(sign)
 }
 
-/// A quick test that spares most words of a text the work of [`sign`], which it trails only for weak signs.
+const fn bucket(word: &[u8]) -> (usize, u32) {
+    match *word {
+        [.., a, b, c] => ((b as usize % 32) * 32 + c as usize % 32, 1 << (a % 32)),
+        [b, c] => ((b as usize % 32) * 32 + c as usize % 32, 1),
+        _ => (0, 0),
+    }
+}
+
+/// A filter of the last three letters of every telling word, in either case.
+static ENDINGS: [u32; 1024] = {
+    let mut endings = [0; 1024];
+    let mut lists: &[&[&str]] = &[PASSWORD_ENDINGS, TOKEN_ENDINGS, SHORT_PASSWORDS, SHORT_TOKENS, WEAK_WORDS, &["id"]];
+    while let [list, other_lists @ ..] = lists {
+        let mut words = *list;
+        while let [word, rest @ ..] = words {
+            let (index, bit) = bucket(word.as_bytes());
+            endings[index] |= bit;
+            words = rest;
+        }
+        lists = other_lists;
+    }
+    endings
+};
+
+/// A quick test of a word's ending, which spares most words of a text the work of [`sign`].
 pub fn may_sign(word: &str) -> bool {
-    let [.., a, b, c] = word.as_bytes() else { return word.eq_ignore_ascii_case("pw") };
-    matches!(
-        &[a | 0x20, b | 0x20, c | 0x20],
-        b"ord" | b"swd" | b"ase" | b"ode" | b"ort" | b"ass" | b"uth" | b"tpw" | b"dpw" | b"key" | b"nic" | b"ken"
-            | b"ret" | b"pwd" | b"psk" | b"pat" | b"otp" | b"jwt" | b"rer" | b"pin" | b"ial" | b"als" | b"eds"
-    )
+    let (index, bit) = bucket(word.as_bytes());
+    ENDINGS[index] & bit != 0
 }
 
 pub fn ends_with(name: &str, ending: &str) -> bool {
-    name.len().checked_sub(ending.len()).is_some_and(|at| crate::text::has_at(name, at, ending))
+    name.len().checked_sub(ending.len()).is_some_and(|at| has_at(name, at, ending))
 }
 
 /// The words of `snake_case`, `kebab-case` or `camelCase`, last first and without digits.
 pub fn words_backwards(name: &str) -> impl Iterator<Item = &str> {
-    use crate::text::{byte_before, skip_back};
     let mut start = name.len();
     std::iter::from_fn(move || {
         let end = skip_back(name, start, |byte| !byte.is_ascii_alphabetic());

@@ -42,7 +42,8 @@ fn read_quoted(text: &str, at: usize) -> Option<Span> {
     let tripled = byte(text, open + 1) == quote && byte(text, open + 2) == quote;
     let start = open + if tripled { 3 } else { 1 };
     let closes = |end: usize| {
-        let doubled = quote == b'\'' && end > start && (byte(text, end + 1) == quote) != (byte_before(text, end) == quote);
+        let doubled =
+            quote == b'\'' && end > start && (byte(text, end + 1) == quote) != (byte_before(text, end) == quote);
         let backslashes = || end - skip_back(text, end, |byte| byte == b'\\');
         byte(text, end) == quote && (tripled || !doubled) && backslashes() % (2 * escapes + 2) == escapes
     };

@@ -50,7 +50,7 @@ pub fn find(text: &str, found: &mut Vec<Span>) {
 
 fn parse(text: &str, separator: usize) -> Option<Assignment<'_>> {
     let operator_end = match (byte(text, separator), byte(text, separator + 1)) {
-        (b':', b':' | b'/') if matches!(byte(text, separator + 2), b'/' | b'a'..=b'z') && byte(text, separator + 1) == b':' => return None,
+        (b':', b':') => return None,
         (b':', b'/') if byte(text, separator + 2) == b'/' => return None,
         (b'=', b'>' | b'=') | (b':', b'=') => separator + 2,
         _ => separator + 1,
@@ -64,7 +64,9 @@ fn parse(text: &str, separator: usize) -> Option<Assignment<'_>> {
     }
     // `${TOKEN:?}` reads a variable, and `/etc/passwd:` starts a line of grep's output.
     let before = byte_before(text, name_start);
-    if byte(text, separator) == b':' && (before == b'/' || before == b'{' && matches!(byte(text, separator + 1), b'?' | b'+')) {
+    if byte(text, separator) == b':'
+        && (before == b'/' || before == b'{' && matches!(byte(text, separator + 1), b'?' | b'+'))
+    {
         return None;
     }
     let name = &text[name_start..name_end];
@@ -72,8 +74,14 @@ fn parse(text: &str, separator: usize) -> Option<Assignment<'_>> {
     let value_start = skip(text, operator_end + usize::from(default), is_blank);
     let is_equals = byte(text, separator) == b'=' && padded == separator;
     // In `TOKEN= make`, the value is empty.
-    let empty = is_equals && value_start > operator_end && operator_end == separator + 1 && !ends_soon(text, value_start);
-    (!name.is_empty() && !empty).then_some(Assignment { name, name_start, value_start, tight: is_equals && value_start == separator + 1 })
+    let empty =
+        is_equals && value_start > operator_end && operator_end == separator + 1 && !ends_soon(text, value_start);
+    (!name.is_empty() && !empty).then_some(Assignment {
+        name,
+        name_start,
+        value_start,
+        tight: is_equals && value_start == separator + 1,
+    })
 }
 
 fn ends_soon(text: &str, at: usize) -> bool {
@@ -100,7 +108,9 @@ impl Assignment<'_> {
         if sign == Sign::Weak {
             return take_random(text, start, found);
         }
-        if matches!(byte(text, start), b'|' | b'>') && ends_line(text, skip(text, start + 1, |byte| b"+-".contains(&byte))) {
+        if matches!(byte(text, start), b'|' | b'>')
+            && ends_line(text, skip(text, start + 1, |byte| b"+-".contains(&byte)))
+        {
             return self.take_block(text, sign, found);
         }
         if let Some(phrase) = self.phrase(text, sign) {
@@ -133,8 +143,12 @@ impl Assignment<'_> {
         let word = value.text.trim_end_matches(['.', ':']);
         let repeats_name = !is_variable && name::ends_with(self.name, word);
         let opens_structure = word.starts_with(['{', '[']) && !judge::is_unusual(word);
-        let stands_alone = ends_line(text, value.end()) || matches!(byte(text, value.end()), b',' | b'}' | b'"' | b'\'');
-        let is_prose = !self.tight && !judge::is_unusual(word) && (!stands_alone || judge::is_message(word));
+        // In `user:password:reset`, the name is one of several fields.
+        let is_field = byte_before(text, self.name_start) == b':' && byte_before(text, self.value_start) == b':';
+        let stands_alone =
+            ends_line(text, value.end()) || matches!(byte(text, value.end()), b',' | b'}' | b'"' | b'\'');
+        let is_word = !judge::is_unusual(word) || sign == Sign::Token && judge::is_numbered_word(word);
+        let is_prose = !self.tight && is_word && (is_field || !stands_alone || judge::is_message(word));
         let is_code = judge::is_code(word) && !(is_variable && judge::is_wordy(word));
         !repeats_name && !opens_structure && !is_prose && !is_code && judge::is_secret(word, sign)
     }

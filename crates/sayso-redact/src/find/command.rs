@@ -59,7 +59,8 @@ impl<'a> Pipeline<'a> {
             self.input = Some(printed(text, end)).filter(|input| input.text.len() <= judge::LONGEST_HARMLESS);
         }
         self.has_sudo |= name == "sudo";
-        self.reads_password |= self.has_sudo && matches!(word, "-S" | "-kS" | "-Sk" | "-Sv" | "--stdin") || reads_password(name);
+        self.reads_password |=
+            self.has_sudo && matches!(word, "-S" | "-kS" | "-Sk" | "-Sv" | "--stdin") || reads_password(name);
         if let Some(input) = self.input.take_if(|_| self.reads_password) {
             take_input(&input, name == "chpasswd", found);
         }
@@ -69,7 +70,8 @@ impl<'a> Pipeline<'a> {
             if self.calls.len() > 4 || calls.peek().is_some_and(|program| program.secrets.is_empty()) {
                 self.calls.clear();
             }
-            self.calls.extend(calls.map(|program| Call { program, operands: program.subcommand.is_empty().then_some(0) }));
+            self.calls
+                .extend(calls.map(|program| Call { program, operands: program.subcommand.is_empty().then_some(0) }));
         }
         searched
     }
@@ -100,20 +102,29 @@ impl Call {
         let Some(position) = self.operands else {
             let subcommand = self.program.subcommand;
             // A short flag may stand in a cluster.
-            let in_cluster = subcommand.strip_prefix('-').is_some_and(|flag| word.starts_with('-') && word.contains(flag));
+            let in_cluster =
+                subcommand.strip_prefix('-').is_some_and(|flag| word.starts_with('-') && word.contains(flag));
             self.operands = (in_cluster || word.eq_ignore_ascii_case(subcommand)).then_some(0);
             return start;
         };
         let is_operand = !word.starts_with(['-', '>', '<', '#']);
         self.operands = Some(position + usize::from(is_operand));
         let operand = is_operand.then_some(position);
-        let mut ends = self.program.secrets.iter().filter_map(|&argument| take(argument, text, start, word, operand, found));
+        let mut ends =
+            self.program.secrets.iter().filter_map(|&argument| take(argument, text, start, word, operand, found));
         ends.next().unwrap_or(start)
     }
 }
 
 /// Takes the secret if the word is the argument, and returns the end of the value that it read.
-fn take(argument: Argument, text: &str, start: usize, word: &str, operand: Option<usize>, found: &mut Vec<Span>) -> Option<usize> {
+fn take(
+    argument: Argument,
+    text: &str,
+    start: usize,
+    word: &str,
+    operand: Option<usize>,
+    found: &mut Vec<Span>,
+) -> Option<usize> {
     let value_of = |flag: &str| match word.strip_prefix(flag)? {
         "" => Some(skip(text, start + word.len(), is_blank)).filter(|&at| byte(text, at) != b'-'),
         rest if rest.starts_with('=') => Some(start + flag.len() + 1),
@@ -121,6 +132,7 @@ fn take(argument: Argument, text: &str, start: usize, word: &str, operand: Optio
     };
     let (at, separator) = match argument {
         Argument::Flag(flag) => (value_of(flag)?, None),
+        Argument::Apart(flag) => (value_of(flag).filter(|_| word == flag)?, None),
         Argument::Attached(flag) => (word.strip_prefix(flag).map(|_| start + flag.len())?, None),
         Argument::Pair(flag, separator) => (value_of(flag)?, Some(separator)),
         Argument::Cookies(flag) => return Some(header::cookies(text, value_of(flag)?, found)),

@@ -24,7 +24,11 @@ pub fn credentials(text: &str, at: usize, found: &mut Vec<Span>) -> usize {
     let value = value::read(text, start);
     let is_parameter = value.text.split_once('=').is_some_and(|(name, _)| judge::is_wordy(name));
     let is_long = value.text.len() > judge::LONGEST_HARMLESS;
-    if !is_long && (is_parameter || judge::is_code(value.text) || !judge::is_secret(value.text, Sign::Token)) {
+    // In `"Basic " + encode(…)`, the quote closes a string.
+    let is_built = value.quoted && value.text.starts_with(' ');
+    if !is_long
+        && (is_parameter || is_built || judge::is_code(value.text) || !judge::is_secret(value.text, Sign::Token))
+    {
         return at;
     }
     found.push(value.span.clone());

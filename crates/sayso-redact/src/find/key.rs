@@ -28,7 +28,8 @@ pub fn find(text: &str, found: &mut Vec<Span>) {
             searched = end;
         } else if has_at(text, at, "-Lines:") && text[..at].ends_with("Private") {
             // PuTTY's format.
-            let body = body_after(text, skip(text, at + "-Lines:".len(), |byte| is_blank(byte) || byte.is_ascii_digit()));
+            let body =
+                body_after(text, skip(text, at + "-Lines:".len(), |byte| is_blank(byte) || byte.is_ascii_digit()));
             searched = body.end;
             found.push(body);
         }

@@ -11,9 +11,43 @@ const SHORTEST: usize = 20;
 
 /// Words that announce something random but public.
 const PUBLIC: &[&str] = &[
-    "id", "ids", "sha", "hash", "digest", "checksum", "integrity", "fingerprint", "public", "pub", "rsa", "ed", "ssh",
-    "nistp", "certificate", "cert", "etag", "nonce", "request", "trace", "uid", "kid", "sid", "accessor", "name",
-    "cursor", "state", "page", "next", "serial", "version", "arn", "http", "https", "user", "username", "continuation",
+    "id",
+    "ids",
+    "sha",
+    "hash",
+    "digest",
+    "checksum",
+    "integrity",
+    "fingerprint",
+    "public",
+    "pub",
+    "rsa",
+    "ed",
+    "ssh",
+    "nistp",
+    "certificate",
+    "cert",
+    "etag",
+    "nonce",
+    "request",
+    "trace",
+    "uid",
+    "kid",
+    "sid",
+    "accessor",
+    "name",
+    "cursor",
+    "state",
+    "page",
+    "next",
+    "serial",
+    "version",
+    "arn",
+    "http",
+    "https",
+    "user",
+    "username",
+    "continuation",
 ];
 
 pub fn find(text: &str, found: &mut Vec<Span>) {
@@ -26,7 +60,9 @@ pub fn find(text: &str, found: &mut Vec<Span>) {
             reach = 0;
         } else if is_mention(previous, word) {
             reach = end + REACH;
-        } else if start < reach && (word == "REDACTED" || name::words_backwards(word).any(|part| is_among(part, PUBLIC))) {
+        } else if start < reach
+            && (word == "REDACTED" || name::words_backwards(word).any(|part| is_among(part, PUBLIC)))
+        {
             reach = 0;
         }
         previous = word;
@@ -40,8 +76,13 @@ fn is_mention(previous: &str, word: &str) -> bool {
 
 /// Whether the word is neither part of a path or a dotted name, nor the value of some other name.
 fn stands_alone(text: &str, start: usize, word: &str) -> bool {
-    let has_extension = byte(text, start + word.len()) == b'.' && byte(text, start + word.len() + 1).is_ascii_alphabetic();
-    let has_folder = word.split(['/', '-', '_']).rev().skip(1).any(|part| part.len() > 2 && part.bytes().all(|byte| byte.is_ascii_lowercase()));
+    let has_extension =
+        byte(text, start + word.len()) == b'.' && byte(text, start + word.len() + 1).is_ascii_alphabetic();
+    let has_folder = word
+        .split(['/', '-', '_'])
+        .rev()
+        .skip(1)
+        .any(|part| part.len() > 2 && part.bytes().all(|byte| byte.is_ascii_lowercase()));
     let is_assigned = byte_before(text, skip_back(text, start, |byte| matches!(byte, b'"' | b'\''))) == b'=';
     !has_extension && !has_folder && !is_assigned && !matches!(byte_before(text, start), b'.' | b'$')
 }

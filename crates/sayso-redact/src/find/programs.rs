@@ -6,6 +6,8 @@ pub enum Argument {
     Flag(&'static str),
     /// The value of a flag that prompts when nothing is attached to it.
     Attached(&'static str),
+    /// The word after a flag that other flags start with, as `-key` does with `-k`.
+    Apart(&'static str),
     /// What follows the separator in a flag's `user:password`.
     Pair(&'static str, char),
     /// The value of a flag, as cookies.
@@ -25,7 +27,7 @@ pub struct Program {
     pub secrets: &'static [Argument],
 }
 
-use Argument::{Attached, Cookies, Flag, Last, Login, Operand, Pair};
+use Argument::{Apart, Attached, Cookies, Flag, Last, Login, Operand, Pair};
 
 const fn program(names: &'static [&'static str], subcommand: &'static str, secrets: &'static [Argument]) -> Program {
     Program { names, subcommand, secrets }
@@ -38,7 +40,7 @@ pub const PROGRAMS: &[Program] = &[
     program(&["7z", "7za", "7zz", "rar", "unrar"], "", &[Attached("-p"), Attached("-hp")]),
     program(&["mongo", "mongosh", "mongodump", "mongorestore", "mongoexport", "mongoimport", "cqlsh"], "", &[Flag("-p")]),
     program(&["sshpass", "useradd", "usermod", "cypher-shell", "rabbitmqadmin", "xfreerdp", "rdesktop"], "", &[Flag("-p"), Attached("/p:")]),
-    program(&["login"], "", &[Flag("-p")]),
+    program(&["login"], "", &[Apart("-p")]),
     program(&["vault", "bao"], "login", &[Operand(0)]),
     program(&["vault", "bao"], "unseal", &[Operand(0)]),
     program(&["zip", "unzip", "sqlcmd", "bcp", "osql", "ipmitool", "mosquitto_pub", "mosquitto_sub"], "", &[Flag("-P")]),
@@ -54,7 +56,7 @@ pub const PROGRAMS: &[Program] = &[
     program(&["smbclient", "rpcclient", "smbget"], "", &[Pair("-U", '%'), Pair("--user", '%')]),
     program(&["sqlplus", "expdp", "impdp", "rman"], "", &[Login('/')]),
     program(&["ssh-keygen"], "", &[Flag("-N"), Flag("-P")]),
-    program(&["openssl"], "", &[Flag("-k"), Flag("-K")]),
+    program(&["openssl"], "", &[Apart("-k"), Apart("-K")]),
     program(&["openssl"], "passwd", &[Last(1)]),
     program(&["plink", "pscp", "putty"], "", &[Flag("-pw")]),
     program(&["snmpwalk", "snmpget", "snmpset"], "", &[Flag("-c"), Flag("-A"), Flag("-X")]),
@@ -78,7 +80,7 @@ pub const PROGRAMS: &[Program] = &[
 ];
 
 /// For each first byte, the lengths of the names that start with it.
-const LENGTHS: [u32; 256] = {
+static LENGTHS: [u32; 256] = {
     let mut lengths = [0; 256];
     let mut program = 0;
     while program < PROGRAMS.len() {
@@ -94,5 +96,7 @@ const LENGTHS: [u32; 256] = {
 
 pub fn named(name: &str) -> impl Iterator<Item = &'static Program> {
     let possible = name.len() < 32 && LENGTHS[usize::from(crate::text::byte(name, 0))] & (1 << name.len()) != 0;
-    PROGRAMS.iter().take_while(move |_| possible).filter(move |program| program.names.contains(&name))
+    PROGRAMS.iter().take_while(move |_| possible).filter(move |program| {
+        program.names.iter().any(|known| known.as_bytes().first() == name.as_bytes().first() && *known == name)
+    })
 }

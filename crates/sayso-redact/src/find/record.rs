@@ -32,9 +32,11 @@ pub fn find(text: &str, found: &mut Vec<Span>) {
 }
 
 fn heading(line: &str) -> Option<Column> {
-    let separator = line.chars().find(|c| matches!(c, ',' | '|' | '\t'))?;
+    let separator = char::from(line.bytes().find(|byte| matches!(byte, b',' | b'|' | b'\t'))?);
     let titles = || line.split(separator).map(unquote);
-    if !titles().all(|title| title.len() <= 24 && judge::is_wordy(title)) {
+    // A row of a list in source code ends with its separator, or quotes its items singly.
+    let is_title = |title: &str| title.len() <= 24 && !title.contains('\'') && judge::is_wordy(title);
+    if line.ends_with(',') || !titles().all(is_title) || titles().filter(|title| !title.is_empty()).count() < 2 {
         return None;
     }
     let signs = titles().enumerate().filter_map(|(index, title)| Some((name::sign(title)?, index)));
@@ -44,7 +46,7 @@ fn heading(line: &str) -> Option<Column> {
 
 fn cell<'a>(line: &'a str, column: &Column) -> Option<&'a str> {
     let cell = unquote(line.split(column.separator).nth(column.index)?);
-    (judge::is_secret(cell, column.sign) && !cell.contains(' ') && !judge::is_wordy(cell)).then_some(cell)
+    (judge::is_secret(cell, column.sign) && !cell.contains(' ') && judge::is_unusual(cell)).then_some(cell)
 }
 
 fn unquote(cell: &str) -> &str {

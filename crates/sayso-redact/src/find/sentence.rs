@@ -3,7 +3,9 @@
 use crate::judge::{self, LONGEST_HARMLESS};
 use crate::name::{self, Sign};
 use crate::spans::Span;
-use crate::text::{byte, byte_before, ends_line, has_at, is_among, is_blank, is_name, is_newline, runs, skip, skip_back};
+use crate::text::{
+    byte, byte_before, ends_line, has_at, is_among, is_blank, is_name, is_newline, runs, skip, skip_back,
+};
 use crate::value::{self, Value};
 
 /// Words after which the value may follow.
@@ -23,7 +25,8 @@ pub fn find(text: &str, found: &mut Vec<Span>) {
             continue;
         }
         let is_identified = word.eq_ignore_ascii_case("identified");
-        let sign = if is_identified { Some(Sign::Password) } else { name::may_sign(word).then(|| name::sign(word)).flatten() };
+        let sign =
+            if is_identified { Some(Sign::Password) } else { name::may_sign(word).then(|| name::sign(word)).flatten() };
         let Some(sign) = sign.filter(|_| !matches!(byte_before(text, start), b'/' | b'$')) else { continue };
         let mention = Mention { text, word, start, end, sign, before, is_identified };
         searched = mention.take(found).unwrap_or(end);
@@ -50,9 +53,11 @@ impl Mention<'_> {
         for distance in 0..=LONGEST_ASIDE {
             let value = value::read(text, at);
             let is_flag_value = distance == 0 && self.word.starts_with('-');
-            let word = if value.quoted || is_flag_value { value.text } else { value.text.trim_end_matches(['.', '?', ':']) };
+            let word =
+                if value.quoted || is_flag_value { value.text } else { value.text.trim_end_matches(['.', '?', ':']) };
             let is_long = value.text.len() > LONGEST_HARMLESS;
-            let fits = if distance == 0 { self.fits_directly(&value, word) } else { linked && self.fits_link(&value, word) };
+            let fits =
+                if distance == 0 { self.fits_directly(&value, word) } else { linked && self.fits_link(&value, word) };
             if fits {
                 found.push(value.span.start..value.span.start + word.len());
             }
@@ -75,7 +80,9 @@ impl Mention<'_> {
             // `setPassword("…")`
             (b'(', b'"' | b'\'') if self.sign == Sign::Password && !has_at(self.word, 0, "get") => end + 1,
             // `define('DB_PASSWORD', '…')`
-            (b'"' | b'\'', b',') if byte_before(text, self.start.saturating_sub(1)) == b'(' => skip(text, end + 2, is_blank),
+            (b'"' | b'\'', b',') if byte_before(text, self.start.saturating_sub(1)) == b'(' => {
+                skip(text, end + 2, is_blank)
+            }
             (b' ' | b'\t', _) => skip(text, end, is_blank),
             _ => return None,
         };
@@ -84,7 +91,10 @@ impl Mention<'_> {
 
     fn fits_directly(&self, value: &Value, word: &str) -> bool {
         let text = self.text;
-        if self.is_identified || !judge::is_secret(word, self.sign) || !value.quoted && word.starts_with(['-', '=', '>', '<', '(']) {
+        if self.is_identified
+            || !judge::is_secret(word, self.sign)
+            || !value.quoted && word.starts_with(['-', '=', '>', '<', '('])
+        {
             return false;
         }
         if !is_blank(byte(text, self.end)) {
@@ -100,7 +110,7 @@ impl Mention<'_> {
         let is_whole_setting = is_setting && is_set && ends_line(text, value.end()) && !judge::is_message(word);
         match self.sign {
             Sign::Password => value.quoted || is_netrc || is_whole_setting || judge::is_unusual(word),
-            _ => is_whole_setting || self.fits_token(word) && (self.sign == Sign::Token || !judge::is_hex(word)),
+            _ => is_whole_setting || self.fits_token(word) && !(self.sign == Sign::Weak && self.word.ends_with('s')),
         }
     }
 
@@ -134,7 +144,8 @@ impl Mention<'_> {
     }
 
     fn fits_token(&self, word: &str) -> bool {
-        let is_key_id = self.sign == Sign::Weak && judge::is_hex(word) && !is_among(self.before[1], &["api", "access", "secret"]);
+        let is_key_id =
+            self.sign == Sign::Weak && judge::is_hex(word) && !is_among(self.before[1], &["api", "access", "secret"]);
         let is_public = is_among(self.before[1], &["public", "host", "cache"]);
         let is_short_token = self.sign == Sign::Token && word.len() >= 10 && judge::is_random(word);
         let is_uuid = word.len() == 36 && word.split('-').all(judge::is_hex);
@@ -146,8 +157,32 @@ impl Mention<'_> {
 /// Whether a plain word after "my password is" says something about the password.
 fn describes(word: &str) -> bool {
     const STATES: &[&str] = &[
-        "weak", "strong", "correct", "right", "long", "short", "old", "gone", "lost", "safe", "secure", "blank", "bad",
-        "good", "fine", "broken", "forgotten", "stolen", "different", "simple", "easy", "insecure", "there", "secret",
+        "weak",
+        "strong",
+        "correct",
+        "right",
+        "long",
+        "short",
+        "old",
+        "gone",
+        "lost",
+        "safe",
+        "secure",
+        "blank",
+        "bad",
+        "good",
+        "fine",
+        "broken",
+        "forgotten",
+        "stolen",
+        "different",
+        "simple",
+        "easy",
+        "insecure",
+        "there",
+        "secret",
     ];
-    judge::is_message(word) || is_among(word, STATES) || ["ed", "ing", "ble"].iter().any(|ending| word.ends_with(ending))
+    judge::is_message(word)
+        || is_among(word, STATES)
+        || ["ed", "ing", "ble"].iter().any(|ending| word.ends_with(ending))
 }

@@ -10,7 +10,7 @@ const fn bucket(first: u8, second: u8) -> (usize, u64) {
 }
 
 /// For each first byte, a filter of the second bytes that a prefix has.
-const STARTS: [u64; 256] = {
+static STARTS: [u64; 256] = {
     let mut starts = [0; 256];
     let mut shapes = SHAPES;
     while let [shape, rest @ ..] = shapes {
@@ -25,12 +25,16 @@ pub fn find(text: &str, found: &mut Vec<Span>) {
     let mut at = 0;
     while at < text.len() {
         let (index, bit) = bucket(byte(text, at), byte(text, at + 1));
-        let shape = (STARTS[index] & bit != 0 && starts_word(text, at)).then(|| {
-            SHAPES.iter().filter(|shape| text.as_bytes()[at..].starts_with(shape.prefix.as_bytes())).max_by_key(|shape| shape.prefix.len())
-        });
+        let shape = (STARTS[index] & bit != 0 && starts_word(text, at)).then(|| shape_at(&text.as_bytes()[at..]));
         at = shape.flatten().map_or(at + 1, |shape| take(text, at, shape, found));
     }
     find_bot_tokens(text, found);
+}
+
+fn shape_at(rest: &[u8]) -> Option<&'static Shape> {
+    // Comparing one byte first spares a call to `memcmp` for nearly every shape.
+    let fits = |prefix: &[u8]| prefix.first() == rest.first() && rest.starts_with(prefix);
+    SHAPES.iter().filter(|shape| fits(shape.prefix.as_bytes())).max_by_key(|shape| shape.prefix.len())
 }
 
 /// A word also starts after `\n`, `%3D` or a colour code.
@@ -47,7 +51,8 @@ fn take(text: &str, start: usize, shape: &Shape, found: &mut Vec<Span>) -> usize
     let body_start = start + shape.prefix.len();
     let end = skip(text, body_start, |byte| shape.body.allows(byte));
     let body = text[body_start..end].trim_end_matches(['.', ',']);
-    let is_filler = body.bytes().all(|byte| byte == body.as_bytes()[0]) || body.contains("xxxxxx") || body.contains("XXXXXX");
+    let is_filler =
+        body.bytes().all(|byte| byte == body.as_bytes()[0]) || body.contains("xxxxxx") || body.contains("XXXXXX");
     // `sk-learn-is-a-long-name-2` is made of short pieces, and a token never is.
     let has_long_piece = body.split(['-', '_', '.', '/']).any(|piece| piece.len() >= 8 && !judge::is_wordy(piece));
     let is_certain = body.len() > judge::LONGEST_HARMLESS || matches!(shape.body, Body::Upper | Body::Hex);

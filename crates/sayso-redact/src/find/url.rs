@@ -6,10 +6,10 @@ use crate::spans::Span;
 use crate::text::{byte, has_at, is_name, skip, skip_back};
 
 pub fn find(text: &str, found: &mut Vec<Span>) {
-    if !text.contains('@') {
-        return;
-    }
     for (start, word) in crate::text::runs(text, |byte| !byte.is_ascii_whitespace() && !matches!(byte, b'"' | b'\'')) {
+        if !word.contains('@') {
+            continue;
+        }
         let mut parts = word.split("://");
         let schemeless = parts.next().unwrap_or_default();
         found.extend(without_scheme(schemeless).map(|span| start + span.start..start + span.end));
@@ -50,6 +50,8 @@ fn without_scheme(word: &str) -> Option<Span> {
     let is_sure = is_oracle || has_at(word, end, "@tcp(") || has_at(word, end, "@unix(");
     // `image:tag@sha256:…`, `npm:name@1.2` and `mailto:name@host` have the same form.
     let is_host = byte(word, end + 1).is_ascii_alphanumeric() && !has_at(word, end, "@sha");
-    let is_likely = is_host && user != "mailto" && !password.contains(['/', '.', '-', '=']) && judge::is_unusual(password);
-    (!user.is_empty() && (is_sure && judge::is_secret(password, Sign::Password) || is_likely)).then_some(separator + 1..end)
+    let is_likely =
+        is_host && user != "mailto" && !password.contains(['/', '.', '-', '=', '@']) && judge::is_unusual(password);
+    (!user.is_empty() && (is_sure && judge::is_secret(password, Sign::Password) || is_likely))
+        .then_some(separator + 1..end)
 }

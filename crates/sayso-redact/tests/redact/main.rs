@@ -2,4 +2,6 @@
 
 mod corpus;
 mod properties;
+mod shells;
 mod template;
+mod vault;

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use sayso_redact::redact;
+use sayso_redact::{Vault, redact};
 
 use crate::corpus;
 use crate::template::fill;
@@ -21,6 +21,9 @@ fn spliced_texts_are_redacted_once_and_for_all() {
         }
         let redacted = redact(&text);
         assert_eq!(redact(&redacted), redacted, "{text:?}");
+        let mut vault = Vault::default();
+        let hidden = vault.hide(&text);
+        assert_eq!(vault.restore_text(&hidden), text);
     }
 }
 
@@ -34,11 +37,48 @@ fn time(piece: &str, length: usize) -> Duration {
 #[test]
 fn repeating_a_hostile_piece_takes_linear_time() {
     let pieces = [
-        "a", "-", "=", ":", "\"", "\\", " ", ".", "<a", "<a>", "sk-", "eyJ.", "$6$", "a://b:", "@", "token=$", "token=(",
-        "key=", "key:a.", "token=\\\"", "token=“", "password ", "password is ", "password:|\n ", "passphrase: a ",
-        "cookie:a=", "cookie:a=b;", "authorization:", "authorization:a=", "echo ", "echo “", "curl -u “", "mysql -p",
-        "-BEGIN PRIVATE KEY-", "-END PRIVATE KEY-\n", "-BEGIN PRIVATE KEY- Version:", "<pass><![CDATA[", "name=",
-        "password(\"", "token,a\n", "pw “", "net user “",
+        "a",
+        "-",
+        "=",
+        ":",
+        "\"",
+        "\\",
+        " ",
+        ".",
+        "<a",
+        "<a>",
+        "sk-",
+        "eyJ.",
+        "$6$",
+        "a://b:",
+        "@",
+        "token=$",
+        "token=(",
+        "key=",
+        "key:a.",
+        "token=\\\"",
+        "token=“",
+        "password ",
+        "password is ",
+        "password:|\n ",
+        "passphrase: a ",
+        "cookie:a=",
+        "cookie:a=b;",
+        "authorization:",
+        "authorization:a=",
+        "echo ",
+        "echo “",
+        "curl -u “",
+        "mysql -p",
+        "-BEGIN PRIVATE KEY-",
+        "-END PRIVATE KEY-\n",
+        "-BEGIN PRIVATE KEY- Version:",
+        "<pass><![CDATA[",
+        "name=",
+        "password(\"",
+        "token,a\n",
+        "pw “",
+        "net user “",
     ];
     for piece in pieces {
         // The best of several tries, because other work on the machine can only slow one down.
