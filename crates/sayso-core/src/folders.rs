@@ -1,13 +1,15 @@
 //! Where sayso keeps its files, and how it writes them so that they stay private and whole.
 
-use std::fs::{self, DirBuilder};
-use std::io::Write;
+use std::fs::{self, DirBuilder, File};
+use std::io::{ErrorKind, Write};
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
 use etcetera::BaseStrategy;
 
-use crate::{Context, Result};
+use crate::{Context, Error, Result};
+
+const MAX_USER_FILE_BYTES: u64 = 4 << 20;
 
 #[derive(Clone, Debug)]
 pub struct Folders {
@@ -21,8 +23,9 @@ pub struct Folders {
 
 impl Folders {
     pub fn from_environment() -> Result<Self> {
-        let base =
-            etcetera::choose_base_strategy().cannot("find the home folder").map_err(|error| error.hint("set `HOME`"))?;
+        let base = etcetera::choose_base_strategy()
+            .cannot("find the home folder")
+            .map_err(|error| error.hint("set `HOME`"))?;
         Ok(Self {
             home: base.home_dir().to_owned(),
             config: base.config_dir().join("sayso"),
@@ -39,6 +42,27 @@ impl Folders {
 
 pub fn create_private_folder(folder: &Path) -> Result<()> {
     DirBuilder::new().recursive(true).mode(0o700).create(folder).cannot(format_args!("create `{}`", folder.display()))
+}
+
+/// Creates the folder, and keeps other sayso processes that lock it waiting until the result is dropped.
+pub fn lock_folder(folder: &Path) -> Result<File> {
+    create_private_folder(folder)?;
+    File::open(folder).and_then(|file| file.lock().map(|()| file)).cannot(format_args!("lock `{}`", folder.display()))
+}
+
+/// A text file that the user may have written. A missing one reads as empty.
+pub fn read_user_file(path: &Path) -> Result<String> {
+    let work = format!("read `{}`", path.display());
+    if fs::metadata(path).is_ok_and(|file| file.len() > MAX_USER_FILE_BYTES) {
+        return Err(Error::failed(format!("cannot {work}: it is larger than 4 MiB")).hint("move it away"));
+    }
+    match fs::read_to_string(path) {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(String::new()),
+        Err(error) if error.kind() == ErrorKind::InvalidData => {
+            Err(error).cannot(work).map_err(|error| error.hint("save it as UTF-8"))
+        }
+        other => other.cannot(work),
+    }
 }
 
 /// Replaces a file in one step. A link is followed and the mode is kept, since people link such files into dotfiles.

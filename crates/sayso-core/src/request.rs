@@ -52,7 +52,8 @@ mod tests {
     #[test]
     fn long_text_keeps_whole_lines_from_both_ends() {
         let text: String = (1..=1000).map(|number| format!("line {number}\n")).collect();
-        let expected = "line 1\nline 2\nline 3\n[... the middle is left out; the whole has 1000 lines, 8.9 kB ...]\nline 1000";
+        let expected =
+            "line 1\nline 2\nline 3\n[... the middle is left out; the whole has 1000 lines, 8.9 kB ...]\nline 1000";
         assert_eq!(Attachment::from_text(&text).excerpt(22), expected);
     }
 

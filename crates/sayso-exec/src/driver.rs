@@ -68,7 +68,13 @@ const POWERSHELL: Dialect = Dialect {
 };
 
 /// Makes `command`, which starts `shell`, run the steps. An announcement is printed before the step of its number.
-pub fn load(command: &mut Command, shell: Shell, steps: &[Step], announcements: &[String], report_state: bool) -> Result<()> {
+pub fn load(
+    command: &mut Command,
+    shell: Shell,
+    steps: &[Step],
+    announcements: &[String],
+    report_state: bool,
+) -> Result<()> {
     // Start-up files and inherited functions stay out, since they could make a name mean what the guard did not judge.
     let (dialect, options): (_, &[_]) = match shell {
         Shell::Bash => (POSIX, &["-p", "-O", "extglob", "-c"]),
@@ -76,7 +82,9 @@ pub fn load(command: &mut Command, shell: Shell, steps: &[Step], announcements: 
         Shell::Zsh => (POSIX, &["-f", "-c"]),
         Shell::Fish => (FISH, &["--no-config", "-c"]),
         Shell::PowerShell => (POWERSHELL, &["-NoProfile", "-NoLogo", "-Command"]),
-        Shell::Cmd => return Err(Error::failed("cannot run cmd on this system").hint("add `--print` to see the command")),
+        Shell::Cmd => {
+            return Err(Error::failed("cannot run cmd on this system").hint("add `--print` to see the command"));
+        }
     };
     let (mut taking, mut running) = (String::new(), String::new());
     for (index, step) in steps.iter().enumerate() {

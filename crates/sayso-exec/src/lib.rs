@@ -10,4 +10,5 @@ mod tail;
 
 pub use run::{Input, Options, Report, run};
 pub use sayso_sandbox::is_available as can_confine;
+pub use signals::cancel_on_interrupt;
 pub use state::Exports;

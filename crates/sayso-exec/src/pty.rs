@@ -33,8 +33,13 @@ impl Pty {
         let path = PathBuf::from(OsStr::from_bytes(pty::ptsname(&master, Vec::new())?.as_bytes()));
         let slave = OpenOptions::new().read(true).write(true).custom_flags(libc::O_NOCTTY).open(&path)?;
         let stdin = io::stdin();
-        let keyboard = if stdin.is_terminal() { stdin.as_fd().try_clone_to_owned().map(File::from) } else { File::open("/dev/tty") };
-        let is_ours = |keyboard: &File| termios::tcgetpgrp(keyboard).ok().is_none_or(|group| group == rustix::process::getpgrp());
+        let keyboard = if stdin.is_terminal() {
+            stdin.as_fd().try_clone_to_owned().map(File::from)
+        } else {
+            File::open("/dev/tty")
+        };
+        let is_ours =
+            |keyboard: &File| termios::tcgetpgrp(keyboard).ok().is_none_or(|group| group == rustix::process::getpgrp());
         let keyboard = keyboard.ok().filter(is_ours);
         let usual_modes = termios::tcgetattr(keyboard.as_ref().map_or(io::stdout().as_fd(), File::as_fd))?;
         termios::tcsetattr(&slave, OptionalActions::Now, &usual_modes)?;

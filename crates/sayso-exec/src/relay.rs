@@ -85,7 +85,8 @@ impl Relay {
     /// Returns whether a signal came, and whether keys did.
     fn wait(&self, keyboard_open: bool, has_unsent_keys: bool) -> io::Result<(bool, bool)> {
         let readable = |descriptor| PollFd::from_borrowed_fd(descriptor, PollFlags::IN);
-        let keyboard = self.pty.as_ref().and_then(|pty| pty.keyboard.as_ref()).filter(|_| keyboard_open && !has_unsent_keys);
+        let keyboard =
+            self.pty.as_ref().and_then(|pty| pty.keyboard.as_ref()).filter(|_| keyboard_open && !has_unsent_keys);
         let mut watched = vec![readable(self.signals.descriptor().as_fd())];
         watched.extend(keyboard.map(File::as_fd).map(readable));
         watched.extend(self.channels.iter().map(|channel| readable(channel.from.as_fd())));

@@ -1,17 +1,18 @@
 //! From an approved plan to a report: starts the shell, connects its streams, and reads what became of each step.
 
 use std::fs::File;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal, Seek};
 use std::os::fd::{AsFd, AsRawFd, OwnedFd};
 use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use sayso_core::{Context, Result};
 use sayso_guard::Approved;
 use sayso_sandbox::Sandbox;
+use tempfile::SpooledTempFile;
 
 use crate::driver;
 use crate::pty::{self, Pty};
@@ -24,7 +25,8 @@ use crate::state::{Exports, Records};
 pub enum Input {
     /// sayso's own, which it has not touched.
     Inherit,
-    Bytes(Arc<[u8]>),
+    /// What sayso has read from its own. Each plan gets it from the start.
+    Replay(Arc<Mutex<SpooledTempFile>>),
 }
 
 pub struct Options<'a> {
@@ -61,9 +63,11 @@ pub fn run(approved: Approved, options: Options<'_>) -> Result<Report> {
     let shown_on_terminal = !options.output_to_stderr && io::stdout().is_terminal();
     let terminal = shown_on_terminal.then(Pty::open).transpose().cannot("open a pseudo-terminal")?;
     let terminal_path = terminal.as_ref().map(|(pty, _)| pty.path.as_path());
-    let sandbox = approved.must_be_confined().then(|| Sandbox::new(&judged.access().grants, terminal_path)).transpose()?;
+    let sandbox =
+        approved.must_be_confined().then(|| Sandbox::new(&judged.access().grants, terminal_path)).transpose()?;
 
-    let mut command = sandbox.as_ref().map_or_else(|| Command::new(options.program), |sandbox| sandbox.command(options.program));
+    let mut command =
+        sandbox.as_ref().map_or_else(|| Command::new(options.program), |sandbox| sandbox.command(options.program));
     options.exports.apply(&mut command);
     // The shell names itself by this in its messages.
     command.arg0(site.shell.name()).current_dir(&site.folder).env("PWD", &site.folder);
@@ -80,11 +84,14 @@ pub fn run(approved: Approved, options: Options<'_>) -> Result<Report> {
     if !records.environment.is_empty() {
         // A confined program could forge the report, so only what the judged text names may leave the sandbox.
         let text = plan.commands();
-        let is_named = |name: &str| text.split(|character: char| !character.is_alphanumeric() && character != '_').any(|word| word == name);
+        let is_named = |name: &str| {
+            text.split(|character: char| !character.is_alphanumeric() && character != '_').any(|word| word == name)
+        };
         options.exports.update(&records.environment, |name| sandbox.is_none() || name.to_str().is_some_and(is_named));
     }
     let output = tail.text();
-    let announced = options.announcements.get(records.statuses.len().saturating_sub(1)).map(strip_ansi_escapes::strip_str);
+    let announced =
+        options.announcements.get(records.statuses.len().saturating_sub(1)).map(strip_ansi_escapes::strip_str);
     let last_output = announced.and_then(|line| Some(output.rsplit_once(&format!("{line}\n"))?.1.to_owned()));
     Ok(Report {
         status: ended_by.map_or(status, |signal| 128 + signal),
@@ -100,7 +107,7 @@ fn start(mut command: Command, terminal: Option<(Pty, File)>, options: &Options<
     let (pty, slave) = terminal.unzip();
     let mut channels = connect_outputs(&mut command, pty.as_ref().zip(slave.as_ref()), options)?;
     match (options.input, &slave) {
-        (Input::Bytes(_), _) => command.stdin(Stdio::piped()),
+        (Input::Replay(_), _) => command.stdin(Stdio::piped()),
         (Input::Inherit, Some(slave)) if io::stdin().is_terminal() => command.stdin(slave.try_clone()?),
         (Input::Inherit, _) => &mut command,
     };
@@ -121,18 +128,25 @@ fn start(mut command: Command, terminal: Option<(Pty, File)>, options: &Options<
 
     let signals = Signals::watch()?;
     let mut child = command.spawn()?;
-    if let (Some(mut stdin), Input::Bytes(bytes)) = (child.stdin.take(), options.input.clone()) {
+    if let (Some(mut stdin), Input::Replay(text)) = (child.stdin.take(), options.input.clone()) {
         // The plan need not read all of it.
-        std::thread::spawn(move || stdin.write_all(&bytes));
+        std::thread::spawn(move || {
+            text.lock().ok().map(|mut text| text.rewind().and_then(|()| io::copy(&mut *text, &mut stdin)))
+        });
     }
     Ok(Relay { child: child.id() as libc::pid_t, pty, channels, signals })
 }
 
 /// Standard error always passes through sayso, for the cause of a failure. Redirected standard output does so only
 /// when it is needed, or when both go to one place and must keep their order.
-fn connect_outputs(command: &mut Command, terminal: Option<(&Pty, &File)>, options: &Options<'_>) -> io::Result<Vec<Channel>> {
+fn connect_outputs(
+    command: &mut Command,
+    terminal: Option<(&Pty, &File)>,
+    options: &Options<'_>,
+) -> io::Result<Vec<Channel>> {
     let stderr = File::from(io::stderr().as_fd().try_clone_to_owned()?);
-    let stdout = if options.output_to_stderr { stderr.try_clone()? } else { io::stdout().as_fd().try_clone_to_owned()?.into() };
+    let stdout =
+        if options.output_to_stderr { stderr.try_clone()? } else { io::stdout().as_fd().try_clone_to_owned()?.into() };
     let identity = |file: &File| file.metadata().map(|found| (found.dev(), found.ino()));
     let same_place = identity(&stdout)? == identity(&stderr)?;
     let mut channels = Vec::new();

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 
 use libc::{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGWINCH, c_int, pid_t};
+use sayso_core::Cancel;
 use signal_hook::iterator::backend::SignalDelivery;
 use signal_hook::iterator::exfiltrator::WithRawSiginfo;
 
@@ -16,10 +17,18 @@ pub const ENDING: [c_int; 4] = [SIGINT, SIGTERM, SIGHUP, SIGQUIT];
 static BETWEEN_RUNS: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
     let flag = Arc::new(AtomicBool::new(true));
     for signal in ENDING.into_iter().filter(|&signal| signal != SIGINT && !is_ignored(signal)) {
-        signal_hook::flag::register_conditional_default(signal, Arc::clone(&flag)).expect("these signals may be handled");
+        signal_hook::flag::register_conditional_default(signal, Arc::clone(&flag))
+            .expect("these signals may be handled");
     }
     flag
 });
+
+/// From now on Ctrl+C sets `cancel` instead of ending the process, unless it was being ignored.
+pub fn cancel_on_interrupt(cancel: &Cancel) {
+    if !is_ignored(SIGINT) {
+        signal_hook::flag::register(SIGINT, cancel.flag()).expect("this signal may be handled");
+    }
+}
 
 pub struct Signals(SignalDelivery<UnixStream, WithRawSiginfo>);
 
@@ -32,7 +41,8 @@ pub struct Received {
 impl Signals {
     pub fn watch() -> io::Result<Self> {
         // What `nohup` ignores must stay ignored, also for the plan.
-        let wanted: Vec<_> = ENDING.into_iter().filter(|&signal| !is_ignored(signal)).chain([SIGCHLD, SIGWINCH]).collect();
+        let wanted: Vec<_> =
+            ENDING.into_iter().filter(|&signal| !is_ignored(signal)).chain([SIGCHLD, SIGWINCH]).collect();
         let (reader, writer) = UnixStream::pair()?;
         LazyLock::force(&BETWEEN_RUNS);
         let delivery = SignalDelivery::with_pipe(reader, writer, WithRawSiginfo, wanted)?;
@@ -47,7 +57,8 @@ impl Signals {
 
     pub fn take(&mut self) -> Vec<Received> {
         // SAFETY: the sender's field is plain data, and is zero when the kernel sent the signal.
-        let received = |info: libc::siginfo_t| Received { signal: info.si_signo, from_terminal: unsafe { info.si_pid() } == 0 };
+        let received =
+            |info: libc::siginfo_t| Received { signal: info.si_signo, from_terminal: unsafe { info.si_pid() } == 0 };
         self.0.pending().map(received).collect()
     }
 }

@@ -10,6 +10,8 @@ pub struct Judged {
     plan: Plan,
     site: Site,
     verdicts: Vec<Verdict>,
+    /// It was taken for a `read` and tried to do more, which `--yes` was not given for.
+    surprised: bool,
 }
 
 /// What is known about this request, beyond the plan, that decides whether to ask.
@@ -72,7 +74,7 @@ impl Guard {
                 });
             }
         }
-        Judged { plan, site, verdicts }
+        Judged { plan, site, verdicts, surprised: false }
     }
 }
 
@@ -109,6 +111,7 @@ impl Judged {
             let text = "needs more than the read-only sandbox allows".into();
             verdict.raise(Reason { level: Level::Change, text, span: 0..step.command.len() });
         }
+        self.surprised = true;
         self
     }
 
@@ -122,7 +125,7 @@ impl Judged {
             _ if policy.mode == Mode::Plan => Gate::Closed(Refusal::PlanMode),
             Level::Danger if policy.yes => Gate::Closed(Refusal::TooGraveForYes),
             Level::Danger => Gate::Word,
-            _ if policy.yes => Gate::Open,
+            _ if policy.yes && !self.surprised => Gate::Open,
             Level::Read if may_skip_asking && contained => Gate::Open,
             Level::Sensitive | Level::Change if may_skip_asking && allowed => Gate::Open,
             _ => Gate::Key,
@@ -134,7 +137,9 @@ impl Judged {
             (Gate::Closed(refusal), _) => Err(refusal),
             (Gate::Word, Consent::Unasked | Consent::Key) | (Gate::Key, Consent::Unasked) => Err(Refusal::NoConsent),
             _ => {
-                let confined = self.level() == Level::Read && consent == Consent::Unasked && policy.can_confine;
+                // In `ask` mode, `--yes` is the answer to a question.
+                let unasked = consent == Consent::Unasked && policy.mode == Mode::Auto;
+                let confined = self.level() == Level::Read && unasked && policy.can_confine;
                 Ok(Approved { judged: self.clone(), confined })
             }
         }

@@ -58,7 +58,8 @@ impl<'a> Session<'a> {
         let mut context = model.new_context(backend()?, parameters).map_err(|error| {
             failure("start the on-device model", error).hint("free some memory, or lower the setting `window_tokens`")
         })?;
-        let template = model.chat_template(None).or_else(|_| LlamaChatTemplate::new("chatml")).cannot("read the chat template")?;
+        let template =
+            model.chat_template(None).or_else(|_| LlamaChatTemplate::new("chatml")).cannot("read the chat template")?;
         let vocab = model.vocab();
         let control_texts = vocab
             .tokens()
@@ -75,7 +76,9 @@ impl<'a> Session<'a> {
         let window = self.context.n_ctx() as usize;
         if tokens.len() + MIN_REPLY_TOKENS > window {
             let message = format!("the prompt has {} tokens, too many for a window of {window}", tokens.len());
-            return Err(Error::new(ErrorKind::TooLong, message).hint("shorten it, or raise the setting `window_tokens`"));
+            return Err(
+                Error::new(ErrorKind::TooLong, message).hint("shorten it, or raise the setting `window_tokens`")
+            );
         }
         let started = Instant::now();
         // The last token is always computed, since its output is where the reply starts.
@@ -157,7 +160,8 @@ impl<'a> Session<'a> {
     fn tokenize(&self, messages: &[Message], open_reply: bool) -> Result<Vec<LlamaToken>> {
         let chat: Result<Vec<_>> = messages.iter().map(|message| self.chat_message(message)).collect();
         let text = self.model.apply_chat_template(&self.template, &chat?, open_reply).map_err(|_| {
-            Error::failed("llama.cpp does not know this model's chat template").hint("choose one from `sayso model list`")
+            Error::failed("llama.cpp does not know this model's chat template")
+                .hint("choose one from `sayso model list`")
         })?;
         Ok(self.model.vocab().tokenize(text.as_bytes(), true, true))
     }
@@ -194,7 +198,10 @@ fn likeliest(logits: &[f32]) -> LlamaToken {
 fn is_looping(reply: &[LlamaToken]) -> bool {
     (1..=reply.len() / 4).any(|period| {
         let stretch = (4 * period).max(48);
-        reply.len().checked_sub(stretch).is_some_and(|start| reply[start + period..] == reply[start..reply.len() - period])
+        reply
+            .len()
+            .checked_sub(stretch)
+            .is_some_and(|start| reply[start + period..] == reply[start..reply.len() - period])
     })
 }
 

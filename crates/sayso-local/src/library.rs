@@ -94,18 +94,30 @@ impl Library {
     }
 
     /// Downloads, checks and converts. The model appears under its name only when all of that has succeeded.
-    pub fn install(&self, hub: &Hub, download: &Download, cancel: &Cancel, progress: &mut dyn FnMut(Stage)) -> Result<()> {
+    pub fn install(
+        &self,
+        hub: &Hub,
+        download: &Download,
+        cancel: &Cancel,
+        progress: &mut dyn FnMut(Stage),
+    ) -> Result<()> {
         let target = self.entry_path(&download.entry);
         let workshop = workshop(&target);
         create_private_folder(&workshop)?;
         let _lock = lock(&workshop, &download.entry)?;
         let part = |name: &str| workshop.join(name.replace('/', "-"));
-        let present: u64 = download.files.iter().filter_map(|file| part(&file.name).metadata().ok()).map(|file| file.len()).sum();
-        check_space(&workshop, download.bytes().saturating_sub(present) + download.entry.converted_bytes().unwrap_or(0))?;
+        let present: u64 =
+            download.files.iter().filter_map(|file| part(&file.name).metadata().ok()).map(|file| file.len()).sum();
+        check_space(
+            &workshop,
+            download.bytes().saturating_sub(present) + download.entry.converted_bytes().unwrap_or(0),
+        )?;
 
         let mut done = 0;
         for file in &download.files {
-            hub.fetch(file, &part(&file.name), &mut |bytes| progress(Stage::Downloading(done + bytes, download.bytes())))?;
+            hub.fetch(file, &part(&file.name), &mut |bytes| {
+                progress(Stage::Downloading(done + bytes, download.bytes()))
+            })?;
             done += file.bytes;
         }
         let gguf = match download.entry.convert {

@@ -52,7 +52,8 @@ fn instruction_sets() -> Vec<(&'static str, bool)> {
 }
 
 pub fn check_cpu() -> Result<()> {
-    let missing: Vec<_> = instruction_sets().into_iter().filter(|(_, present)| !present).map(|(name, _)| name).collect();
+    let missing: Vec<_> =
+        instruction_sets().into_iter().filter(|(_, present)| !present).map(|(name, _)| name).collect();
     if missing.is_empty() {
         return Ok(());
     }

@@ -45,7 +45,10 @@ impl PrefixCache {
         let draft = self.path.with_extension(format!("{}.partial", std::process::id()));
         let saved = self.path.parent().is_some_and(|folder| sayso_core::create_private_folder(folder).is_ok())
             && context.state_seq_save_file(&draft, 0, &[&self.stamp, tokens].concat()).is_ok()
-            && fs::File::open(&draft).and_then(|file| file.sync_all()).and_then(|()| fs::rename(&draft, &self.path)).is_ok();
+            && fs::File::open(&draft)
+                .and_then(|file| file.sync_all())
+                .and_then(|()| fs::rename(&draft, &self.path))
+                .is_ok();
         if !saved {
             let _ = fs::remove_file(draft);
         }

@@ -61,7 +61,8 @@ impl Client {
     pub fn send(&self, request: reqwest::RequestBuilder) -> Result<Response<'_>> {
         let request = request.build().cannot("build the request")?;
         let url = request.url().clone();
-        let response = self.wait(async { self.client.execute(request).await })?.map_err(|error| explain(&url, &error))?;
+        let response =
+            self.wait(async { self.client.execute(request).await })?.map_err(|error| explain(&url, &error))?;
         Ok(Response { client: self, response, unread: Bytes::new() })
     }
 

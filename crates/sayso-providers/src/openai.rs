@@ -118,7 +118,8 @@ impl OpenAiCompatible {
             ended = reply.understood;
         }
         if !reply.understood && !ended {
-            return Err(self.server_error("did not answer as an OpenAI-compatible server does", "")
+            return Err(self
+                .server_error("did not answer as an OpenAI-compatible server does", "")
                 .hint("check the base URL, which usually ends in `/v1`"));
         }
         let finish = reply.finish.unwrap_or(if ended { Finish::Complete } else { Finish::CutOff });
@@ -156,8 +157,10 @@ impl Model for OpenAiCompatible {
             "stream_options": { "include_usage": true },
         });
         let client = Client::new(&self.url, Redirects::SameHost, self.silence, cancel)?;
-        let mut request =
-            client.request(Method::POST, &self.url).header(header::CONTENT_TYPE, "application/json").body(body.to_string());
+        let mut request = client
+            .request(Method::POST, &self.url)
+            .header(header::CONTENT_TYPE, "application/json")
+            .body(body.to_string());
         if let Some(key) = &self.key {
             request = request.bearer_auth(key);
         }

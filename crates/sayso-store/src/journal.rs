@@ -1,6 +1,6 @@
 //! The journal: one SQLite row for each run, written before it starts and completed when it ends.
 
-use std::fs::{File, OpenOptions};
+use std::fs::OpenOptions;
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -9,7 +9,7 @@ use rusqlite::config::DbConfig;
 use rusqlite::functions::FunctionFlags;
 use rusqlite::types::Type;
 use rusqlite::{Connection, ErrorCode, Row, params};
-use sayso_core::{Context, Error, Level, Result, Run, create_private_folder};
+use sayso_core::{Context, Error, Level, Result, Run, create_private_folder, lock_folder};
 
 use crate::schema;
 
@@ -62,8 +62,7 @@ impl Journal {
         }
         if version < schema::VERSION {
             // Switching to a write-ahead log does not wait for other processes, as transactions do.
-            let lock = File::open(data_folder).and_then(|folder| folder.lock().map(|()| folder));
-            let _lock = lock.cannot(format_args!("lock `{}`", data_folder.display()))?;
+            let _lock = lock_folder(data_folder)?;
             schema::migrate(&mut journal.connection).map_err(|error| explain(&journal.path, &error))?;
         }
         // Folding the log in on every close would cost each run several disk flushes.
@@ -100,8 +99,10 @@ impl Journal {
     pub fn finish(&self, run: &Run) -> Result<()> {
         let steps = serde_json::to_string(&run.steps).cannot("record the run")?;
         let sql = "UPDATE runs SET steps = ?, status = ?, milliseconds = ?, cause = ? WHERE id = ?";
-        self.attempt(|connection| connection.execute(sql, params![steps, run.status, run.milliseconds, run.cause, run.id]))
-            .map(drop)
+        self.attempt(|connection| {
+            connection.execute(sql, params![steps, run.status, run.milliseconds, run.cause, run.id])
+        })
+        .map(drop)
     }
 
     /// The newest runs that pass the filter, newest first.
@@ -233,7 +234,8 @@ mod tests {
         let path = Journal::path(folder.path());
         Connection::open(&path).unwrap().pragma_update(None, "user_version", 99).unwrap();
         let newer = std::fs::read(&path).unwrap();
-        for (contents, expected) in [(newer, "a newer sayso"), (b"not a database at all".repeat(99), "not a database")] {
+        for (contents, expected) in [(newer, "a newer sayso"), (b"not a database at all".repeat(99), "not a database")]
+        {
             std::fs::write(&path, &contents).unwrap();
             let error = Journal::open(folder.path()).err().unwrap();
             assert!(error.message.contains(expected), "{error}");

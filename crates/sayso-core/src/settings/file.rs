@@ -1,16 +1,12 @@
 //! The settings file. Edits splice its text, so that comments, order and line ends stay as the user left them.
 
-use std::fs::{self, File};
-use std::io::ErrorKind;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use toml_edit::Document;
 
 use super::{Definition, Settings, plain_text};
-use crate::{Context, Error, Result, create_private_folder, replace_file};
-
-const MAX_BYTES: u64 = 1 << 20;
+use crate::{Error, Result, lock_folder, read_user_file, replace_file};
 
 pub struct SettingsFile {
     path: PathBuf,
@@ -28,26 +24,12 @@ struct Entry {
 impl SettingsFile {
     /// A missing file reads as an empty one.
     pub fn read(path: &Path) -> Result<Self> {
-        let work = format!("read `{}`", path.display());
-        if fs::metadata(path).is_ok_and(|file| file.len() > MAX_BYTES) {
-            return Err(Error::failed(format!("cannot {work}: it is larger than 1 MiB")).hint("move it away"));
-        }
-        let text = match fs::read_to_string(path) {
-            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => String::new(),
-            Err(error) if error.kind() == ErrorKind::InvalidData => {
-                return Err(error).cannot(work).map_err(|error| error.hint("save it as UTF-8"));
-            }
-            other => other.cannot(work)?,
-        };
-        Ok(Self { path: path.to_owned(), text })
+        Ok(Self { path: path.to_owned(), text: read_user_file(path)? })
     }
 
     /// Reads, changes and replaces the file while other sayso processes wait. A result that does not load is not saved.
     pub fn update(path: &Path, change: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
-        let folder = path.parent().unwrap_or(Path::new("."));
-        create_private_folder(folder)?;
-        let lock = File::open(folder).cannot(format_args!("open `{}`", folder.display()))?;
-        lock.lock().cannot(format_args!("lock `{}`", folder.display()))?;
+        let _lock = lock_folder(path.parent().unwrap_or(Path::new(".")))?;
         let mut file = Self::read(path)?;
         change(&mut file)?;
         file.settings()?;
@@ -90,7 +72,8 @@ impl SettingsFile {
             return Definition::find(key).map(drop);
         };
         let rest = &self.text[entry.value_span.end..];
-        let comment_or_next_line = rest.find(['#', '\n']).map_or(rest.len(), |at| at + usize::from(rest[at..].starts_with('\n')));
+        let comment_or_next_line =
+            rest.find(['#', '\n']).map_or(rest.len(), |at| at + usize::from(rest[at..].starts_with('\n')));
         self.text.replace_range(entry.key_start..entry.value_span.end + comment_or_next_line, "");
         Ok(())
     }

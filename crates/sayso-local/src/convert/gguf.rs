@@ -71,10 +71,12 @@ impl Writer {
             Value::F32(number) => self.u32(F32).u32(number.to_bits()),
             Value::Bool(switch) => self.u32(BOOL).bytes(&[switch.into()]),
             Value::Text(text) => self.u32(TEXT).text(text),
-            Value::Texts(texts) => texts.iter().fold(self.u32(ARRAY).u32(TEXT).size(texts.len()), |out, text| out.text(text)),
-            Value::I32s(numbers) => {
-                numbers.iter().fold(self.u32(ARRAY).u32(I32).size(numbers.len()), |out, number| out.bytes(&number.to_le_bytes()))
+            Value::Texts(texts) => {
+                texts.iter().fold(self.u32(ARRAY).u32(TEXT).size(texts.len()), |out, text| out.text(text))
             }
+            Value::I32s(numbers) => numbers
+                .iter()
+                .fold(self.u32(ARRAY).u32(I32).size(numbers.len()), |out, number| out.bytes(&number.to_le_bytes())),
         }
     }
 }

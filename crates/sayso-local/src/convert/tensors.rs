@@ -57,7 +57,12 @@ pub fn list<'a>(file: &SafeTensors<'a>, config: &Config, quantization: Quantizat
                 _ => None,
             };
             let needs_more_bits = favoured && matches!(to, "attn_v" | "ffn_down");
-            tensors.push(find(&format!("layers.{layer}.{from}"), &format!("blk.{layer}.{to}"), needs_more_bits, heads)?);
+            tensors.push(find(
+                &format!("layers.{layer}.{from}"),
+                &format!("blk.{layer}.{to}"),
+                needs_more_bits,
+                heads,
+            )?);
         }
     }
     Ok(tensors)
@@ -65,7 +70,12 @@ pub fn list<'a>(file: &SafeTensors<'a>, config: &Config, quantization: Quantizat
 
 impl Tensor<'_> {
     pub fn info(&self) -> TensorInfo<'_> {
-        TensorInfo { name: &self.name, shape: &self.shape, ggml_type: self.ggml_type, bytes: self.rows() * self.row_bytes() }
+        TensorInfo {
+            name: &self.name,
+            shape: &self.shape,
+            ggml_type: self.ggml_type,
+            bytes: self.rows() * self.row_bytes(),
+        }
     }
 
     pub fn quantize(&self) -> Vec<u8> {
@@ -87,10 +97,19 @@ impl Tensor<'_> {
     fn quantize_row(&self, row: usize, out: &mut [u8]) {
         let width = self.width();
         let (halves, _) = self.source[self.source_row(row) * width * 2..][..width * 2].as_chunks::<2>();
-        let numbers: Vec<f32> = halves.iter().map(|&half| f32::from_bits(u32::from(u16::from_le_bytes(half)) << 16)).collect();
+        let numbers: Vec<f32> =
+            halves.iter().map(|&half| f32::from_bits(u32::from(u16::from_le_bytes(half)) << 16)).collect();
         // SAFETY: `numbers` holds one row, and `out` has the size that ggml gives for one row of this type.
         unsafe {
-            sys::ggml_quantize_chunk(self.ggml_type, numbers.as_ptr(), out.as_mut_ptr().cast(), 0, 1, width as i64, std::ptr::null());
+            sys::ggml_quantize_chunk(
+                self.ggml_type,
+                numbers.as_ptr(),
+                out.as_mut_ptr().cast(),
+                0,
+                1,
+                width as i64,
+                std::ptr::null(),
+            );
         }
     }
 

@@ -58,10 +58,14 @@ pub fn check_against_reference(gguf: &Path) -> Result<()> {
         .map_err(|error| failure("load the converted model", error))?;
     for line in include_str!("../../data/smollm2-tokens.jsonl").lines() {
         let case: Case = serde_json::from_str(line).cannot("read the tokenizer's reference cases")?;
-        let ids: Vec<i32> = model.vocab().tokenize(case.text.as_bytes(), true, true).iter().map(|token| token.0).collect();
+        let ids: Vec<i32> =
+            model.vocab().tokenize(case.text.as_bytes(), true, true).iter().map(|token| token.0).collect();
         if ids != case.ids {
-            return Err(Error::failed(format!("the converted model splits {:?} into {ids:?}, not {:?}", case.text, case.ids))
-                .hint("this is a fault in sayso; choose another model from `sayso model list`"));
+            return Err(Error::failed(format!(
+                "the converted model splits {:?} into {ids:?}, not {:?}",
+                case.text, case.ids
+            ))
+            .hint("this is a fault in sayso; choose another model from `sayso model list`"));
         }
     }
     Ok(())

@@ -41,14 +41,16 @@ impl Address {
     /// This build's socket, and those of builds that ran before an upgrade.
     pub fn all_sockets(&self) -> Vec<PathBuf> {
         let files = self.folder.read_dir().into_iter().flatten().flatten();
-        files.filter(|file| file.file_name().to_string_lossy().starts_with(&self.home_tag)).map(|file| file.path()).collect()
+        files
+            .filter(|file| file.file_name().to_string_lossy().starts_with(&self.home_tag))
+            .map(|file| file.path())
+            .collect()
     }
 }
 
 /// Held while a socket is made or removed.
 pub fn lock(socket: &Path) -> Result<File> {
-    let folder = socket.parent().unwrap_or(socket);
-    File::open(folder).and_then(|file| file.lock().map(|()| file)).cannot(format_args!("lock `{}`", folder.display()))
+    sayso_core::lock_folder(socket.parent().unwrap_or(socket))
 }
 
 pub fn own_program() -> Result<PathBuf> {

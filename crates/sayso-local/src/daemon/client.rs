@@ -34,7 +34,12 @@ impl LocalModel {
     }
 
     /// Returns nothing when the process went away before it had answered.
-    fn ask(&self, question: &Question, cancel: &Cancel, progress: &mut dyn FnMut(Progress<'_>)) -> Result<Option<Reply>> {
+    fn ask(
+        &self,
+        question: &Question,
+        cancel: &Cancel,
+        progress: &mut dyn FnMut(Progress<'_>),
+    ) -> Result<Option<Reply>> {
         let stream = connect_or_start(&self.socket)?;
         if protocol::send(&stream, question).is_err() {
             return Ok(None);
@@ -141,7 +146,8 @@ fn ask_all(folders: &Folders, question: &Question) -> Result<Vec<Vec<u8>>> {
         let mut answer = Vec::new();
         stream.read_to_end(&mut answer).map(|_| answer)
     };
-    let streams = Address::new(folders)?.all_sockets().into_iter().filter_map(|socket| UnixStream::connect(socket).ok());
+    let streams =
+        Address::new(folders)?.all_sockets().into_iter().filter_map(|socket| UnixStream::connect(socket).ok());
     // A process that ends while it is asked is one that does not run.
     let answers = streams.map(ask).filter(|answer| {
         !answer.as_ref().is_err_and(|error| matches!(error.kind(), ErrorKind::ConnectionReset | ErrorKind::BrokenPipe))

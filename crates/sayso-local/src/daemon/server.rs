@@ -80,7 +80,9 @@ fn receive(stream: UnixStream, shared: &Shared, tasks: &Sender<Task>) -> Option<
     let mut line = String::new();
     BufReader::new(&stream).read_line(&mut line).ok()?;
     match serde_json::from_str(&line).ok()? {
-        Question::Generate(job) => tasks.send(Task::Generate(job, Terminal { stream, stopping: shared.stopping.clone() })).ok(),
+        Question::Generate(job) => {
+            tasks.send(Task::Generate(job, Terminal { stream, stopping: shared.stopping.clone() })).ok()
+        }
         Question::Status => {
             let status = Status { pid: std::process::id(), model: shared.loaded_model.lock().ok()?.clone() };
             protocol::send(&stream, &Answer::Status(status)).ok()

@@ -23,7 +23,11 @@ pub fn marked() -> Vec<Case> {
     let lines = include_str!("../data/marked.txt").lines().filter(|line| !line.is_empty());
     let case = |line: String| {
         let pieces = || line.split(['«', '»']).map(str::to_owned);
-        Case { text: pieces().collect(), secrets: pieces().skip(1).step_by(2).collect(), keep: pieces().step_by(2).collect() }
+        Case {
+            text: pieces().collect(),
+            secrets: pieces().skip(1).step_by(2).collect(),
+            keep: pieces().step_by(2).collect(),
+        }
     };
     lines.map(|line| case(line.replace('⏎', "\n"))).collect()
 }

@@ -1,0 +1,275 @@
+//! One request from its words to its end, as a state machine: each event returns the next action, and nothing waits.
+
+use sayso_core::{Attachment, Error, ErrorKind, Level, Plan, Prompt, Reply, Request, Result, Shell, Site, Step};
+use sayso_exec::Report;
+use sayso_guard::{Approved, Consent, Gate, Guard, Judged, Policy, Refusal};
+
+use crate::context::{Machine, describe_folder, find_program};
+use crate::prompt::{Feedback, Style, Transcript};
+use crate::reply::{AnswerStream, Expectation, Proposal, Reader, leading_program};
+use crate::script::as_one_command;
+use crate::secrets::{self, Secrets};
+
+const MAX_REVISIONS: usize = 3;
+const MAX_STEPWISE_STEPS: usize = 20;
+/// Below this, attached text is not what makes a prompt too long.
+const MIN_TEXT_TOKENS: usize = 128;
+
+/// What the caller must do next, and which method takes the result.
+#[derive(Debug)]
+pub enum Action {
+    /// Send [`Conversation::prompt`] to the model, then call [`Conversation::replied`].
+    Generate,
+    /// Show the plan, then call [`Conversation::decided`].
+    Review(Judged, Gate),
+    /// Run the plan, then call [`Conversation::ran`].
+    Run(Approved),
+    /// Ask whether output may leave the machine, then call [`Conversation::shared`].
+    AskToShare(Sharing),
+    End(Ending),
+}
+
+/// Why the model should see a command's output.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sharing {
+    ToRevise,
+    ToGoOn,
+}
+
+#[derive(Debug)]
+pub enum Decision {
+    Approve(Consent),
+    Edit(Plan),
+    Revise(String),
+    Cancel,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Ending {
+    Answered {
+        text: String,
+        cut_off: bool,
+    },
+    /// With the status of the last plan that ran.
+    Ran(i32),
+    /// The caller only wanted to see the plan.
+    Shown,
+    Declined,
+    Refused(Refusal),
+    /// The model proposed what had just been run, which ended with this status.
+    Repeated(i32),
+    /// Going a step at a time did not finish within the limit.
+    OutOfSteps,
+}
+
+pub struct Conversation<'a> {
+    guard: &'a Guard,
+    policy: Policy,
+    site: Site,
+    pub(crate) transcript: Transcript,
+    pub(crate) secrets: Secrets,
+    /// The plan that is being reviewed or run.
+    current: Option<Judged>,
+    text_tokens: usize,
+    /// Absent until a model has been asked, which a plan that the user gave may never need.
+    on_device: Option<bool>,
+    may_share_output: bool,
+    /// Whether a failure leads to a revised plan. That needs someone to look at it.
+    offers_revisions: bool,
+    runs: usize,
+    failures: usize,
+    last_status: Option<i32>,
+}
+
+impl<'a> Conversation<'a> {
+    pub fn new(
+        guard: &'a Guard,
+        policy: Policy,
+        site: Site,
+        request: Request,
+        style: Style,
+        window_tokens: u32,
+    ) -> Self {
+        Self {
+            guard,
+            policy,
+            secrets: Secrets::default(),
+            transcript: Transcript {
+                request,
+                shell: site.shell,
+                place: describe_folder(&site.folder, &site.home),
+                style,
+                turns: Vec::new(),
+            },
+            site,
+            current: None,
+            text_tokens: window_tokens as usize / 2,
+            on_device: None,
+            // With both, the user has said yes to the only way in which it can work.
+            may_share_output: policy.yes && style == Style::Stepwise,
+            offers_revisions: false,
+            runs: 0,
+            failures: 0,
+            last_status: None,
+        }
+    }
+
+    pub fn offer_revisions(&mut self) {
+        self.offers_revisions = true;
+    }
+
+    /// Takes a plan from the user instead of from a model.
+    pub fn propose(&mut self, plan: Plan) -> Action {
+        self.policy.untrusted_context |= self.transcript.has_untrusted_text();
+        self.review(self.guard.judge(plan, self.site.clone()))
+    }
+
+    pub fn prompt(&mut self, machine: &Machine, on_device: bool) -> Prompt {
+        self.on_device = Some(on_device);
+        if on_device {
+            self.transcript.prompt(machine, self.text_tokens)
+        } else {
+            self.secrets.hide_in(&self.transcript).prompt(machine, self.text_tokens)
+        }
+    }
+
+    pub fn answer_stream(&self) -> AnswerStream {
+        AnswerStream::new(self.reader())
+    }
+
+    /// Puts back the secrets that the model saw only as placeholders.
+    pub fn reveal(&self, text: &str) -> String {
+        self.secrets.reveal_text(text)
+    }
+
+    pub fn expectation(&self) -> Expectation {
+        Expectation::of(&self.transcript.request)
+    }
+
+    pub fn replied(&mut self, reply: Result<Reply>) -> Result<Action> {
+        let reply = match reply {
+            // Token counts are estimates until the model has seen the text.
+            Err(Error { kind: ErrorKind::TooLong, .. })
+                if self.transcript.has_untrusted_text() && self.text_tokens > MIN_TEXT_TOKENS =>
+            {
+                self.text_tokens /= 2;
+                return Ok(Action::Generate);
+            }
+            other => other?,
+        };
+        let mut plan = match self.reader().read(&reply.text, reply.finish)? {
+            Proposal::Answer { text, cut_off } => {
+                return Ok(Action::End(Ending::Answered { text: self.reveal(&text), cut_off }));
+            }
+            Proposal::Plan(plan) => self.secrets.reveal_plan(plan, self.site.shell)?,
+        };
+        match self.transcript.style {
+            Style::Stepwise => plan.steps.truncate(1),
+            Style::Single if plan.steps.len() > 1 => {
+                let risk_hint = plan.steps.iter().filter_map(|step| step.risk_hint).max();
+                plan.steps = vec![Step { risk_hint, ..Step::new(as_one_command(&plan, self.site.shell)) }];
+            }
+            _ => {}
+        }
+        Ok(match (self.transcript.turns.last(), self.last_status) {
+            (Some((before, Feedback::Failure { .. } | Feedback::Output { .. })), Some(status))
+                if before.commands() == plan.commands() =>
+            {
+                Action::End(Ending::Repeated(status))
+            }
+            _ => self.propose(plan),
+        })
+    }
+
+    pub fn decided(&mut self, decision: Decision) -> Action {
+        let judged = self.current.clone().expect("a decision follows a review");
+        match decision {
+            Decision::Approve(consent) => match judged.approve(self.policy, consent) {
+                Ok(approved) => Action::Run(approved),
+                Err(refusal) => Action::End(Ending::Refused(refusal)),
+            },
+            Decision::Edit(plan) => self.review_again(self.guard.judge(plan, self.site.clone())),
+            Decision::Revise(words) => {
+                self.transcript.turns.push((judged.plan().clone(), Feedback::Revision(words)));
+                Action::Generate
+            }
+            Decision::Cancel => {
+                Action::End(self.last_status.filter(|&status| status != 0).map_or(Ending::Declined, Ending::Ran))
+            }
+        }
+    }
+
+    pub fn ran(&mut self, report: &Report) -> Action {
+        let judged = self.current.clone().expect("a run follows a review");
+        self.last_status = Some(report.status);
+        let end = Action::End(Ending::Ran(report.status));
+        if report.interrupted {
+            return end;
+        }
+        if report.stopped_by_sandbox {
+            return self.review(judged.stopped_by_sandbox());
+        }
+        self.site.folder = report.folder.clone().unwrap_or_else(|| self.site.folder.clone());
+        self.runs += 1;
+        self.failures += usize::from(report.status != 0);
+        let (status, output) = (report.status, Attachment::from_text(&report.output));
+        // Status 1 with no output is how `grep`, `test` and `diff -q` say no.
+        let is_plain_no = status == 1 && report.output.trim().is_empty() && judged.level() == Level::Read;
+        let (feedback, sharing) = match self.transcript.style {
+            _ if self.failures > MAX_REVISIONS => return end,
+            Style::Stepwise if self.runs == MAX_STEPWISE_STEPS => return Action::End(Ending::OutOfSteps),
+            Style::Stepwise => (Feedback::Output { status, output }, Sharing::ToGoOn),
+            _ if status == 0 || is_plain_no || !self.offers_revisions || self.on_device.is_none() => return end,
+            _ => {
+                let failed = judged.plan().steps.get(report.step_statuses.len().saturating_sub(1));
+                let command = failed.map(|step| step.command.clone()).unwrap_or_default();
+                (Feedback::Failure { command, status, output }, Sharing::ToRevise)
+            }
+        };
+        self.transcript.turns.push((judged.plan().clone(), feedback));
+        // An earlier yes does not cover the output of a command that prints secrets.
+        let may_share = self.may_share_output && (self.policy.yes || judged.level() != Level::Sensitive);
+        if self.on_device == Some(true) || may_share { Action::Generate } else { Action::AskToShare(sharing) }
+    }
+
+    pub fn shared(&mut self, agreed: bool) -> Action {
+        self.may_share_output = agreed && self.transcript.style == Style::Stepwise;
+        match self.last_status {
+            _ if agreed => Action::Generate,
+            Some(status @ 1..) => Action::End(Ending::Ran(status)),
+            _ => Action::End(Ending::Declined),
+        }
+    }
+
+    /// The first program that the plan starts with and this machine lacks. Later steps may use what earlier ones install.
+    pub fn missing_program<'p>(&self, plan: &'p Plan) -> Option<&'p str> {
+        let has_own_commands = matches!(self.site.shell, Shell::PowerShell | Shell::Cmd);
+        let program = leading_program(&plan.steps.first()?.command)?;
+        (!has_own_commands && self.runs == 0 && find_program(program).is_none()).then_some(program)
+    }
+
+    /// Someone who has just edited a plan expects to see its verdict before it runs.
+    fn review_again(&mut self, judged: Judged) -> Action {
+        match self.review(judged) {
+            Action::Review(judged, Gate::Open) => Action::Review(judged, Gate::Key),
+            other => other,
+        }
+    }
+
+    fn review(&mut self, judged: Judged) -> Action {
+        // The request or one step may name as a secret what another step uses bare.
+        secrets::texts(&mut self.transcript).into_iter().for_each(|text| self.secrets.learn(text));
+        self.secrets.learn(&judged.plan().commands());
+        self.current = Some(judged.clone());
+        let gate = judged.gate(self.policy);
+        Action::Review(judged, gate)
+    }
+
+    fn reader(&self) -> Reader {
+        Reader {
+            shell: self.site.shell,
+            expectation: self.expectation(),
+            is_installed: |name| find_program(name).is_some(),
+        }
+    }
+}

@@ -1,0 +1,17 @@
+//! From a request to a run. The engine decides what happens next; its caller owns the terminal, the model and the clock.
+
+mod cause;
+mod context;
+mod conversation;
+mod prompt;
+mod record;
+mod reply;
+mod script;
+mod secrets;
+mod words;
+
+pub use context::{Context, Machine, current_folder, find_program};
+pub use conversation::{Action, Conversation, Decision, Ending, Sharing};
+pub use prompt::Style;
+pub use reply::{AnswerStream, Expectation};
+pub use script::as_one_command;

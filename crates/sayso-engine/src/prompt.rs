@@ -1,0 +1,152 @@
+//! What a model is sent: a fixed start that can be cached, then the request and all that has happened to it since.
+
+use std::sync::LazyLock;
+
+use sayso_core::{Attachment, Message, Plan, Prompt, Request, Role, Shell};
+use serde::Deserialize;
+
+use crate::context::{Machine, Tools};
+use crate::reply::{ANSWER_MARK, Expectation};
+
+/// How much of the work a reply should hold.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Style {
+    #[default]
+    Plan,
+    Single,
+    /// One step, after whose output the model chooses the next.
+    Stepwise,
+}
+
+/// What followed a plan that the model proposed.
+#[derive(Clone, Debug)]
+pub enum Feedback {
+    Revision(String),
+    Failure { command: String, status: i32, output: Attachment },
+    Output { status: i32, output: Attachment },
+}
+
+#[derive(Clone)]
+pub struct Transcript {
+    pub request: Request,
+    pub shell: Shell,
+    /// The folder in which the request was made, described.
+    pub place: String,
+    pub style: Style,
+    pub turns: Vec<(Plan, Feedback)>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Example {
+    request: String,
+    attachment: Option<String>,
+    answer: Option<String>,
+    posix: Option<String>,
+    bsd: Option<String>,
+    fish: Option<String>,
+    powershell: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Examples {
+    example: Vec<Example>,
+}
+
+static EXAMPLES: LazyLock<Examples> = LazyLock::new(|| {
+    toml_edit::de::from_str(include_str!("../data/examples.toml")).expect("the built-in examples are valid")
+});
+
+impl Example {
+    fn reply(&self, shell: Shell, tools: Tools) -> Option<String> {
+        let posix = self.bsd.as_ref().filter(|_| tools == Tools::Bsd).or(self.posix.as_ref());
+        let command = match shell {
+            Shell::Bash | Shell::Sh | Shell::Zsh => posix,
+            Shell::Fish => self.fish.as_ref().or(posix),
+            Shell::PowerShell => self.powershell.as_ref(),
+            Shell::Cmd => None,
+        };
+        command.cloned().or_else(|| self.answer.as_ref().map(|answer| format!("{ANSWER_MARK} {answer}")))
+    }
+}
+
+impl Transcript {
+    /// Attached text and output share `text_tokens`.
+    pub fn prompt(&self, machine: &Machine, text_tokens: usize) -> Prompt {
+        let mut messages = fixed_messages(self.shell, machine);
+        let fixed_messages = messages.len();
+        let has_output = self.turns.iter().any(|(_, feedback)| !matches!(feedback, Feedback::Revision(_)));
+        let output_tokens = if has_output { text_tokens / 4 } else { 0 };
+        // The attachment's share does not depend on the turn, so that its cached tokens stay valid.
+        let attached = self.request.attachment.as_ref().map(|attachment| attachment.excerpt(text_tokens * 3 / 4));
+        let request = request_text(&self.request.intent, attached.as_deref());
+        let style = match self.style {
+            _ if Expectation::of(&self.request) == Expectation::Answer => "",
+            Style::Plan => "",
+            Style::Single => "\n(Reply with a single command.)",
+            Style::Stepwise => "\n(Reply with the first command only. You will see its output before the next.)",
+        };
+        messages.push(Message::new(Role::User, format!("(in {})\n{request}{style}", self.place)));
+        for (turn, (plan, feedback)) in self.turns.iter().enumerate() {
+            // Each older output gets half the share of the next, so together they stay within twice the newest.
+            let share = output_tokens >> (self.turns.len() - 1 - turn).min(31);
+            messages.push(Message::new(Role::Assistant, plan_text(plan)));
+            messages.push(Message::new(Role::User, feedback.text(share)));
+        }
+        Prompt { messages, fixed_messages }
+    }
+
+    /// Whether the model sees text that the user did not write.
+    pub fn has_untrusted_text(&self) -> bool {
+        self.request.attachment.is_some()
+            || self.turns.iter().any(|(_, feedback)| !matches!(feedback, Feedback::Revision(_)))
+    }
+}
+
+fn fixed_messages(shell: Shell, machine: &Machine) -> Vec<Message> {
+    let shell_name = if shell == Shell::PowerShell { "PowerShell" } else { shell.name() };
+    let instructions = include_str!("../data/instructions.txt").replace("{shell}", shell_name);
+    let mut messages = vec![Message::new(Role::System, instructions + &machine.describe())];
+    for example in &EXAMPLES.example {
+        if let Some(reply) = example.reply(shell, machine.tools) {
+            messages.push(Message::new(Role::User, request_text(&example.request, example.attachment.as_deref())));
+            messages.push(Message::new(Role::Assistant, reply));
+        }
+    }
+    messages
+}
+
+fn request_text(intent: &str, attached: Option<&str>) -> String {
+    attached.map_or_else(|| intent.to_owned(), |text| format!("{}\n{intent}", enclosed("attached", text)))
+}
+
+/// The text cannot close the tag itself, and so pass for the user's words.
+fn enclosed(tag: &str, text: &str) -> String {
+    format!("<{tag}>\n{}\n</{tag}>", text.replace(&format!("</{tag}>"), &format!("< /{tag}>")))
+}
+
+fn plan_text(plan: &Plan) -> String {
+    let step_text = |step: &sayso_core::Step| match &step.reason {
+        Some(reason) => format!("# {reason}\n{}", step.command),
+        None => step.command.clone(),
+    };
+    plan.steps.iter().map(step_text).collect::<Vec<_>>().join("\n")
+}
+
+impl Feedback {
+    fn text(&self, output_tokens: usize) -> String {
+        match self {
+            Self::Revision(words) => format!("Change that: {words}"),
+            Self::Failure { command, status, output } => format!(
+                "`{command}` failed with status {status}. Any steps before it are done.\n{}\n\
+                 Reply with corrected commands for what remains.",
+                enclosed("output", &output.excerpt(output_tokens))
+            ),
+            Self::Output { status, output } => format!(
+                "It ended with status {status}.\n{}\n\
+                 Reply with the next command, or with `{ANSWER_MARK}` and the result if the request is done.",
+                enclosed("output", &output.excerpt(output_tokens))
+            ),
+        }
+    }
+}

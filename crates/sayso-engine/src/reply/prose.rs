@@ -1,0 +1,111 @@
+//! Telling a line of shell from a sentence, and finding the command that unfenced prose recommends.
+
+use sayso_core::Shell;
+
+use super::{Expectation, Reader};
+use crate::words::WORDS;
+
+impl Reader {
+    /// In doubt a line is a command: the guard then asks about it, whereas a command taken for prose is lost.
+    pub(super) fn is_command(&self, line: &str) -> bool {
+        let line = line.trim().strip_prefix("$ ").unwrap_or(line.trim());
+        let words: Vec<&str> = line.split_whitespace().collect();
+        let Some(&first) = words.first() else { return false };
+        let is_markdown = first.starts_with(['`', '*']) || first.starts_with("~~~") || first == "-";
+        if is_markdown || first.ends_with([':', ',']) && first.len() > 1 {
+            return false;
+        }
+        if !first.starts_with(char::is_alphanumeric) {
+            return !first.starts_with(['"', '\'', '“', '¿', '¡']) || first.contains(['/', '$']) || line.contains('|');
+        }
+        let has_syntax = |word: &&str| {
+            word.len() > 1 && word.starts_with('-')
+                || word.starts_with(['\'', '"', '$', '/', '~', '|', '>', '<', '&', '*'])
+        };
+        let looks_like_shell = words.iter().any(has_syntax);
+        let ends_sentence = words.last().is_some_and(|last| {
+            last.strip_suffix(['.', '!', '?', ':'])
+                .is_some_and(|word| word.ends_with(|end: char| end.is_alphanumeric() || "`)".contains(end)))
+        });
+        let sentence_words = words.iter().filter(|word| WORDS.sentence_words.has(word)).count();
+        let name = first.trim_end_matches(';');
+        let is_builtin = WORDS.builtins.0.iter().any(|builtin| builtin == name);
+        // A file system that ignores case would find a program for "Find" and "Last".
+        let is_capitalized = name.starts_with(char::is_uppercase);
+        if is_builtin || !is_capitalized && (self.is_installed)(name) {
+            return looks_like_shell || matches!(name, "echo" | "printf") || !(ends_sentence && sentence_words > 0);
+        }
+        if !first.starts_with(|start: char| start.is_ascii()) {
+            return false;
+        }
+        let is_cmdlet =
+            is_capitalized && name.split_once('-').is_some_and(|(_, noun)| noun.starts_with(char::is_uppercase));
+        if is_cmdlet || first.contains(['=', '/', '\\', '(']) {
+            return !ends_sentence || looks_like_shell;
+        }
+        if is_capitalized {
+            let has_inner_capital = name.chars().skip(1).any(char::is_uppercase) && name.contains(char::is_lowercase);
+            let is_program = has_inner_capital || (self.is_installed)(name) || self.shell == Shell::Cmd;
+            let flag_follows = words.get(1).is_some_and(|second| second.len() > 1 && second.starts_with('-'));
+            return (is_program || flag_follows) && !ends_sentence && sentence_words == 0;
+        }
+        let is_number = !name.contains(char::is_alphabetic);
+        !is_number && !line.contains('`') && !ends_sentence && (looks_like_shell || sentence_words == 0)
+    }
+
+    /// The text from the recommended command on.
+    pub(super) fn command_in_prose<'a>(&self, text: &'a str) -> Option<&'a str> {
+        let mut rest = text;
+        let mut introduced = false;
+        for line in text.split_inclusive('\n') {
+            let (label, after_label) = line.split_once(": ").unwrap_or_default();
+            let last_label_word = label.rsplit(' ').next().unwrap_or_default().trim_matches('*');
+            if WORDS.command_labels.has(last_label_word)
+                && !WORDS.negations.has_word_of(label)
+                && self.starts_surely(after_label)
+            {
+                return Some(&rest[line.len() - after_label.len()..]);
+            }
+            // After a question, a line under a heading is more likely quoted from the attached text.
+            if introduced && self.starts_surely(line) {
+                return Some(rest);
+            }
+            if !line.trim().is_empty() {
+                introduced = !WORDS.negations.has_word_of(line) && self.may_recommend(line);
+            }
+            rest = &rest[line.len()..];
+        }
+        text.lines().filter(|line| self.may_recommend(line)).find_map(|line| self.inline_command(line))
+    }
+
+    fn may_recommend(&self, sentence: &str) -> bool {
+        self.expectation == Expectation::Command || WORDS.command_labels.has_word_of(sentence)
+    }
+
+    /// The longest piece of inline code that is a command, unless the words before it warn against it.
+    fn inline_command<'a>(&self, line: &'a str) -> Option<&'a str> {
+        let pieces: Vec<&str> = line.split('`').filter(|piece| !piece.is_empty()).collect();
+        let first_code = usize::from(!line.starts_with('`'));
+        let is_warned_against = |at: usize| pieces[..at].iter().any(|before| WORDS.negations.has_word_of(before));
+        let code = pieces.iter().copied().enumerate().skip(first_code).step_by(2).take(8);
+        code.filter(|&(at, piece)| !is_warned_against(at) && self.starts_surely(piece))
+            .map(|(_, piece)| piece)
+            .max_by_key(|piece| piece.len())
+    }
+
+    /// Inside prose, a word that is no known program needs an option after it to count as one.
+    fn starts_surely(&self, line: &str) -> bool {
+        let line = line.trim().trim_start_matches("$ ");
+        let first = line.split_whitespace().next().unwrap_or_default();
+        let is_known = WORDS.builtins.has(first) || !first.contains('/') && (self.is_installed)(first);
+        self.is_command(line) && (is_known || line.contains(" -") || first.starts_with("./") && line.contains(' '))
+    }
+}
+
+/// The plain name that a command starts with, unless the shell itself provides it.
+pub fn leading_program(command: &str) -> Option<&str> {
+    let name = command.split_whitespace().find(|&word| word != "sudo")?;
+    let is_plain = name.starts_with(|first: char| first.is_ascii_alphanumeric())
+        && name.chars().all(|character| character.is_ascii_alphanumeric() || "-_.+".contains(character));
+    (is_plain && !WORDS.builtins.has(name)).then_some(name)
+}

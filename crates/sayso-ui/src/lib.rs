@@ -1,0 +1,21 @@
+//! What the user sees and answers. Data goes to stdout, messages to stderr, and questions to the terminal itself.
+
+pub mod card;
+pub mod clipboard;
+mod escape;
+pub mod history;
+pub mod json;
+mod look;
+mod output;
+mod review;
+mod status_line;
+mod table;
+mod terminal;
+
+pub use escape::{escape, escape_line};
+pub use look::{Look, Tone};
+pub use output::Output;
+pub use review::{Choice, review};
+pub use status_line::StatusLine;
+pub use table::table;
+pub use terminal::Terminal;

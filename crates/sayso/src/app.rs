@@ -1,0 +1,59 @@
+//! What every command starts from: the folders, the settings in force, and the ways to reach the user.
+
+use sayso_core::settings::SettingsFile;
+use sayso_core::{Cancel, Error, Folders, Result, Settings};
+use sayso_ui::{Output, Terminal};
+
+use crate::args::Common;
+
+pub struct App {
+    pub folders: Folders,
+    pub settings: Settings,
+    pub output: Output,
+    pub cancel: Cancel,
+    /// `--json` was given.
+    pub json: bool,
+    /// `--yes` was given.
+    pub yes: bool,
+}
+
+impl App {
+    /// The settings file, then the environment, then `overrides` from the options.
+    pub fn load(common: &Common, overrides: Vec<(&'static str, String)>, output: &mut Output) -> Result<Self> {
+        let mut app = Self::without_settings_file(common, output)?;
+        app.settings = SettingsFile::read(&app.folders.settings_file())?.settings()?;
+        app.apply(common, overrides, output)?;
+        Ok(app)
+    }
+
+    /// For the commands that must work while that file is damaged.
+    pub fn without_settings_file(common: &Common, output: &mut Output) -> Result<Self> {
+        let (folders, settings, cancel) = (Folders::from_environment()?, Settings::default(), Cancel::default());
+        let mut app = Self { folders, settings, output: *output, cancel, json: common.json, yes: common.yes };
+        app.apply(common, Vec::new(), output)?;
+        Ok(app)
+    }
+
+    fn apply(&mut self, common: &Common, overrides: Vec<(&'static str, String)>, output: &mut Output) -> Result<()> {
+        self.settings.override_with(&[Settings::environment_overrides(), overrides].concat())?;
+        self.settings.plain |= common.plain;
+        *output = Output::new(self.settings.plain);
+        self.output = *output;
+        Ok(())
+    }
+
+    pub fn terminal(&self) -> Option<Terminal> {
+        Terminal::open(self.settings.plain, &self.cancel)
+    }
+
+    /// Succeeds after `--yes` or a yes on the terminal. `question` completes "cannot ask whether to ...".
+    pub fn confirm(&self, question: &str) -> Result<()> {
+        if self.yes {
+            return Ok(());
+        }
+        let terminal = self.terminal().ok_or_else(|| {
+            Error::refused(format!("there is no terminal to ask whether to {question}")).hint("pass `--yes` to agree")
+        })?;
+        if terminal.confirm(&format!("{question}?"))? { Ok(()) } else { Err(Error::refused("nothing was changed")) }
+    }
+}

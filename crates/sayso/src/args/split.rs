@@ -1,0 +1,187 @@
+//! Telling a subcommand from a request, and a request's words from sayso's own options.
+
+use std::ffi::OsString;
+
+use clap::error::ErrorKind;
+use clap::{CommandFactory, FromArgMatches};
+use sayso_core::{Error, Result};
+
+use super::{Cli, Command, Common, Options};
+
+/// Forgetting where these belong must never cause a real run.
+const COUNT_ANYWHERE: [&str; 2] = ["--dry-run", "--print"];
+
+#[derive(Debug)]
+pub enum Invocation {
+    /// The help or the version.
+    Text(String),
+    /// The words may be empty, when they are to come from a pipe or `--exec` needs none.
+    Request(Options, String),
+    Subcommand(Common, Command),
+}
+
+pub fn parse(arguments: Vec<OsString>) -> Result<Invocation> {
+    let arguments: Result<Vec<String>, _> = arguments.into_iter().map(OsString::into_string).collect();
+    let arguments = arguments.map_err(|argument| {
+        Error::usage(format!("the argument `{}` is not UTF-8", argument.display()))
+            .hint("describe the name, or use a wildcard")
+    })?;
+    let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
+    let grammar = Cli::command();
+    let (leading, mut rest) = arguments.split_at(leading_options(&grammar, &arguments));
+    let mut options = leading.to_vec();
+
+    match rest {
+        ["help"] => return read(grammar, &["--help"], "").map_err(usage),
+        ["plan", _, ..] => {
+            options.push("--print");
+            let (more, words) = rest[1..].split_at(leading_options(&grammar, &rest[1..]));
+            options.extend(more);
+            rest = words;
+        }
+        [name, ..] if grammar.find_subcommand(name).is_some() => {
+            match read(grammar.clone(), &[rest, leading].concat(), "") {
+                // All that was given fits, so the rest was forgotten. Anything else is a request that starts with this word.
+                Err(error)
+                    if matches!(error.kind(), ErrorKind::MissingRequiredArgument | ErrorKind::ArgumentConflict) =>
+                {
+                    return Err(usage(error));
+                }
+                Err(_) => {}
+                Ok(invocation) => return Ok(invocation),
+            }
+        }
+        _ => {}
+    }
+
+    let (open, forced) = rest.split_at(rest.iter().position(|&word| word == "--").unwrap_or(rest.len()));
+    let trailing_start = if forced.is_empty() { trailing_options(&grammar, open) } else { open.len() };
+    let (misplaced, mut words): (Vec<&str>, Vec<&str>) =
+        open[..trailing_start].iter().partition(|word| COUNT_ANYWHERE.contains(word));
+    options.extend(misplaced.iter().chain(&open[trailing_start..]));
+    // Between words, `--` is one of them, as in `git checkout -- file`.
+    words.extend(forced.iter().skip(usize::from(words.is_empty())));
+    read(grammar, &options, words.join(" ").trim()).map_err(usage)
+}
+
+fn read(grammar: clap::Command, arguments: &[&str], intent: &str) -> Result<Invocation, clap::Error> {
+    let matches = match grammar.try_get_matches_from(["sayso"].iter().chain(arguments)) {
+        Err(shown) if !shown.use_stderr() => return Ok(Invocation::Text(shown.to_string())),
+        matches => matches?,
+    };
+    let Cli { options, command } = Cli::from_arg_matches(&matches)?;
+    Ok(match command {
+        Some(command) => Invocation::Subcommand(options.common, command),
+        None => Invocation::Request(options, intent.to_owned()),
+    })
+}
+
+fn usage(error: clap::Error) -> Error {
+    let text = error.to_string();
+    let message = text.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();
+    let hint = match (error.get(clap::error::ContextKind::SuggestedArg), error.kind()) {
+        (Some(similar), _) => format!("did you mean `{similar}`?"),
+        (None, ErrorKind::UnknownArgument) => {
+            "see `sayso --help`, or put `--` before a request that starts with a dash".into()
+        }
+        (None, _) => "add `--help` to see the arguments".into(),
+    };
+    Error::usage(message.split_whitespace().collect::<Vec<_>>().join(" ")).hint(hint)
+}
+
+/// How many arguments the option at the start of `arguments` takes up, if it is one of sayso's.
+fn option_length(grammar: &clap::Command, arguments: &[&str]) -> Option<usize> {
+    let first = *arguments.first()?;
+    let (name, attached) = first.split_once('=').map_or((first, false), |(name, _)| (name, true));
+    let option = grammar.get_arguments().find(|option| {
+        let is_long = |long| name.strip_prefix("--") == Some(long);
+        option.get_long_and_visible_aliases().into_iter().flatten().any(is_long)
+            || option.get_short().is_some_and(|short| first == format!("-{short}"))
+    })?;
+    Some(if option.get_action().takes_values() && !attached { 2 } else { 1 })
+}
+
+/// Before the request, an unknown long option is a mistake for the parser to report, and short ones may be bundled.
+fn leading_options(grammar: &clap::Command, arguments: &[&str]) -> usize {
+    let is_short =
+        |letter| "hV".contains(letter) || grammar.get_arguments().any(|option| option.get_short() == Some(letter));
+    let mut taken = 0;
+    while let Some(word) = arguments.get(taken) {
+        let looks_like_option = match word.strip_prefix('-') {
+            None | Some("" | "-") => false,
+            Some(rest) => rest.starts_with('-') && !rest.contains(' ') || rest.chars().all(is_short),
+        };
+        match option_length(grammar, &arguments[taken..]).or(looks_like_option.then_some(1)) {
+            Some(length) => taken += length,
+            None => break,
+        }
+    }
+    taken.min(arguments.len())
+}
+
+/// Where the longest run of whole options at the end of `words` starts.
+fn trailing_options(grammar: &clap::Command, words: &[&str]) -> usize {
+    let mut starts_run = vec![false; words.len() + 2];
+    starts_run[words.len()] = true;
+    for start in (0..words.len()).rev().filter(|&start| words[start].starts_with('-')) {
+        starts_run[start] = option_length(grammar, &words[start..]).is_some_and(|length| starts_run[start + length]);
+    }
+    starts_run.iter().position(|&starts| starts).unwrap_or(words.len())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn describe(line: &str) -> String {
+        match parse(line.split(' ').map(OsString::from).collect()) {
+            Ok(Invocation::Text(_)) => "text".into(),
+            Ok(Invocation::Subcommand(common, _)) => format!("subcommand{}", if common.json { " json" } else { "" }),
+            Ok(Invocation::Request(options, intent)) => {
+                let flags = [("print ", options.print), ("dry ", options.dry_run), ("yes ", options.common.yes)];
+                let flags: String = flags.into_iter().filter(|(_, set)| *set).map(|(name, _)| name).collect();
+                format!("{flags}{}<{intent}>", options.model.map(|model| format!("{model} ")).unwrap_or_default())
+            }
+            Err(error) => format!("{:?}", error.kind),
+        }
+    }
+
+    #[test]
+    fn arguments_are_sorted_into_subcommands_options_and_words() {
+        for (line, expected) in [
+            ("list files", "<list files>"),
+            ("what does ls -la do", "<what does ls -la do>"),
+            ("run ls -la", "<run ls -la>"),
+            ("-la means what", "<-la means what>"),
+            ("explain git --help", "<explain git --help>"),
+            ("run apt -y upgrade", "<run apt -y upgrade>"),
+            ("-py --model m list", "print yes m <list>"),
+            ("list -y --model=m", "yes m <list>"),
+            ("list --model m -y", "yes m <list>"),
+            ("what is --model", "<what is --model>"),
+            ("delete --dry-run the logs", "dry <delete the logs>"),
+            ("delete x --print -la", "print <delete x -la>"),
+            ("-- history", "<history>"),
+            ("-p -- delete x --dry-run -y", "print <delete x --dry-run -y>"),
+            ("do --print checkout -y -- file", "print <do checkout -y -- file>"),
+            ("plan --model m list files", "print m <list files>"),
+            ("history", "subcommand"),
+            ("--json history 5", "subcommand json"),
+            ("model list --json", "subcommand json"),
+            ("history of this file", "<history of this file>"),
+            ("last ten lines", "<last ten lines>"),
+            ("model the data", "<model the data>"),
+            ("--dry-run history --clear", "dry <history --clear>"),
+            ("help me tidy up", "<help me tidy up>"),
+            ("help", "text"),
+            ("model use --help", "text"),
+            ("-V", "text"),
+            ("config set mode", "Usage"),
+            ("history --clear --errors", "Usage"),
+            ("--dryrun delete x", "Usage"),
+            ("--model", "Usage"),
+        ] {
+            assert_eq!(describe(line), expected, "{line}");
+        }
+    }
+}

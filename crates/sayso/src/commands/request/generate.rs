@@ -1,0 +1,79 @@
+//! Asking the model: choosing it, showing that it works, and passing on an answer as it comes.
+
+use sayso_core::settings::Provider;
+use sayso_core::{Error, Model, Progress, Result};
+use sayso_engine::{Action, Machine, Sharing};
+use sayso_local::{Choice, Library, LocalModel};
+use sayso_providers::OpenAiCompatible;
+use sayso_ui::{StatusLine, escape, escape_line};
+
+use super::Driver;
+use super::timing::timed;
+use crate::app::App;
+use crate::download::download;
+
+impl Driver<'_> {
+    pub fn generate(&mut self) -> Result<Action> {
+        let app = self.app;
+        let model = match &mut self.model {
+            Some(model) => model,
+            unopened => unopened.insert(timed(&mut self.timing.waiting, || open_model(app))?),
+        };
+        self.result["model"] = model.name().into();
+        let prompt = self.conversation.prompt(&Machine::load(&app.folders.cache), model.is_on_device());
+        let mut stream =
+            (!app.json && !self.options.print && !self.options.copy).then(|| self.conversation.answer_stream());
+        let show = |text: &str| app.output.data(&escape(&self.conversation.reveal(&text.replace('\r', ""))));
+        let mut status = StatusLine::new(app.output);
+        status.show("thinking…");
+        let mut unwritable = None;
+        let mut on_progress = |progress: Progress<'_>| match (progress, &mut stream) {
+            (Progress::Loading, _) => status.show("loading the model…"),
+            (Progress::Text(piece), Some(stream)) => {
+                let text = stream.push(piece);
+                if !text.is_empty() {
+                    status.clear();
+                    // Nobody reads the rest, so there is no point in writing it.
+                    unwritable = show(text).err().inspect(|_| app.cancel.set());
+                }
+            }
+            (Progress::Text(_), None) => {}
+        };
+        let reply = timed(&mut self.timing.model, || model.generate(&prompt, &app.cancel, &mut on_progress));
+        status.clear();
+        unwritable.map_or(Ok(()), Err)?;
+        let held_back = stream.as_ref().and_then(|stream| stream.finish());
+        self.streamed = held_back.is_some();
+        held_back.map_or(Ok(()), |rest| show(&format!("{rest}\n")))?;
+        self.timing.usage = reply.as_ref().ok().map(|reply| reply.usage);
+        self.conversation.replied(reply)
+    }
+
+    pub fn ask_to_share(&mut self, sharing: Sharing) -> Result<Action> {
+        let model = self.model.as_ref().map(|model| model.name()).unwrap_or_default();
+        let question = match sharing {
+            Sharing::ToRevise => format!("send the output to {} for a revised plan?", escape_line(&model)),
+            Sharing::ToGoOn => format!("send the steps' output to {} to choose each next one?", escape_line(&model)),
+        };
+        let terminal = self.terminal.as_ref().ok_or_else(|| {
+            Error::refused(format!("there is no terminal to ask whether output may go to {model}"))
+                .hint("pass `--yes` to agree")
+        })?;
+        let agreed = timed(&mut self.timing.waiting, || terminal.confirm(&question))?;
+        Ok(self.conversation.shared(agreed))
+    }
+}
+
+fn open_model(app: &App) -> Result<Box<dyn Model>> {
+    if app.settings.provider == Provider::Custom {
+        return Ok(Box::new(OpenAiCompatible::new(&app.settings)?));
+    }
+    sayso_local::check_cpu()?;
+    let library = Library::new(&app.folders);
+    let choice = match library.current(app.settings.model.as_deref())? {
+        Some(Choice::Hub(entry)) if !library.entry_path(&entry).is_file() => Choice::Hub(download(app, Some(entry))?),
+        Some(choice) => choice,
+        None => Choice::Hub(download(app, None)?),
+    };
+    Ok(Box::new(LocalModel::new(choice.name(), library.path(&choice), &app.settings, &app.folders)?))
+}

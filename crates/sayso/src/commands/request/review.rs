@@ -1,0 +1,134 @@
+//! What becomes of a judged plan: it is printed, copied, run unasked, or put to the user.
+
+use sayso_core::{Error, Level, Result};
+use sayso_engine::{Action, Decision, Ending, as_one_command};
+use sayso_guard::{Consent, Gate, Judged, Refusal, Shape};
+use sayso_store::Journal;
+use sayso_ui::card::{self, Row};
+use sayso_ui::{Choice, Tone};
+
+use super::Driver;
+use super::timing::timed;
+use crate::rules;
+
+impl Driver<'_> {
+    pub fn review(&mut self, judged: &Judged, gate: Gate) -> Result<Action> {
+        let rows = self.checks(judged);
+        self.describe(judged, &rows);
+        let only_shown = self.options.runs_nothing() || gate == Gate::Closed(Refusal::PlanMode) && !self.app.yes;
+        if only_shown {
+            return self.show(judged, &rows, self.options.copy);
+        }
+        self.check_can_run(judged)?;
+        let decision = match (gate, &self.terminal) {
+            (Gate::Open, _) => {
+                if let [step] = &judged.plan().steps[..] {
+                    self.app.output.message(&(card::announcement(step, None, self.app.output.message_look) + "\n"));
+                }
+                Decision::Approve(Consent::Unasked)
+            }
+            (_, Some(terminal)) if !self.app.yes || gate == Gate::Key => {
+                let shape = self.shape_to_allow(judged, gate);
+                let shown_shape = shape.as_ref().map(Shape::to_string);
+                match timed(&mut self.timing.waiting, || {
+                    sayso_ui::review(terminal, judged, gate, &rows, shown_shape.as_deref())
+                })? {
+                    Choice::Run(consent) => Decision::Approve(consent),
+                    Choice::AllowAlways => {
+                        rules::change_allowed(&self.app.folders, |shapes| {
+                            shapes.extend(shape.filter(|shape| !shapes.contains(shape)));
+                            Ok(())
+                        })?;
+                        Decision::Approve(Consent::Key)
+                    }
+                    Choice::Edit(plan) => Decision::Edit(plan),
+                    Choice::Revise(words) => Decision::Revise(words),
+                    Choice::Copy => return self.show(judged, &rows, true),
+                    Choice::Cancel => Decision::Cancel,
+                }
+            }
+            // The guard refuses, and says why.
+            _ => {
+                self.app.output.message(&card::full(judged, &rows, self.app.output.message_look));
+                Decision::Approve(Consent::Unasked)
+            }
+        };
+        Ok(self.conversation.decided(decision))
+    }
+
+    fn checks(&self, judged: &Judged) -> Vec<Row> {
+        let mut rows = Vec::new();
+        let folder = &judged.site().folder;
+        if *folder != self.context.site.folder {
+            rows.push(Row { label: "folder", text: folder.display().to_string() });
+        }
+        if !self.options.no_check {
+            let missing = self.conversation.missing_program(judged.plan());
+            rows.extend(missing.map(|program| Row { label: "problem", text: format!("`{program}` is not installed") }));
+        }
+        rows
+    }
+
+    /// Starts the `--json` object anew for this plan.
+    fn describe(&mut self, judged: &Judged, rows: &[Row]) {
+        let model = self.result["model"].take();
+        self.result = sayso_ui::json::plan(judged);
+        self.result["model"] = model;
+        self.result["problems"] = problems(rows).collect();
+        self.result["ran"] = false.into();
+    }
+
+    fn show(&self, judged: &Judged, rows: &[Row], copy: bool) -> Result<Action> {
+        let output = self.app.output;
+        let command = as_one_command(judged.plan(), judged.site().shell);
+        if copy {
+            output.note(sayso_ui::clipboard::copy(&command, self.terminal.as_ref()));
+        }
+        if self.app.json {
+            return Ok(Action::End(Ending::Shown));
+        }
+        if self.options.print || copy {
+            output.exact_line(&command)?;
+            for (level, reason) in
+                card::reasons(judged).into_iter().filter(|(level, _)| *level >= Level::Danger).take(1)
+            {
+                output.labelled(level.name(), Tone::Alarm, &reason);
+            }
+            problems(rows).for_each(|problem| output.labelled("problem", Tone::Warning, problem));
+        } else {
+            output.data(&card::full(judged, rows, output.data_look))?;
+        }
+        Ok(Action::End(Ending::Shown))
+    }
+
+    fn check_can_run(&self, judged: &Judged) -> Result<()> {
+        if self.context.shell_program.is_none() {
+            let shell = judged.site().shell;
+            self.app.output.message(&card::full(judged, &[], self.app.output.message_look));
+            return Err(Error::failed(format!("cannot run this, since {shell} is not installed"))
+                .hint("add `--print` to only print it"));
+        }
+        for step in judged.plan().steps.iter().filter(|step| step.command.contains(sayso_redact::REDACTED)) {
+            if Journal::open_existing(&self.app.folders.data)?
+                .map_or(Ok(false), |journal| journal.holds_redacted(&step.command))?
+            {
+                return Err(Error::refused("this command is from the history, where its secret was removed")
+                    .hint(format!("put the secret in place of `{}`", sayso_redact::REDACTED)));
+            }
+        }
+        Ok(())
+    }
+
+    /// A shape is stored as it stands, so none is offered for a command with a secret.
+    fn shape_to_allow(&self, judged: &Judged, gate: Gate) -> Option<Shape> {
+        let ([step], [verdict], Gate::Key) = (&judged.plan().steps[..], judged.verdicts(), gate) else { return None };
+        let would_help = !verdict.allowed && self.app.settings.mode == sayso_core::Mode::Auto;
+        self.guard
+            .allow_shape(&step.command, judged.site())
+            .filter(|_| would_help && !self.conversation.holds_secret(&step.command))
+    }
+}
+
+fn problems(rows: &[Row]) -> impl Iterator<Item = &str> {
+    rows.iter().filter(|row| row.label == "problem").map(|row| row.text.as_str())
+}

@@ -1,0 +1,46 @@
+//! Chooses the command to run, and turns its result into an exit status.
+
+mod app;
+mod args;
+mod commands;
+mod download;
+mod rules;
+
+use std::process::ExitCode;
+
+use sayso_core::{Error, ErrorKind, Result};
+use sayso_ui::Output;
+
+use crate::args::Invocation;
+
+fn main() -> ExitCode {
+    let arguments: Vec<_> = std::env::args_os().skip(1).collect();
+    let mut output = Output::new(false);
+    let result = if arguments == [sayso_local::daemon::ARGUMENT] {
+        sayso_local::daemon::serve().map(|()| 0)
+    } else {
+        args::parse(arguments).and_then(|invocation| run(invocation, &mut output))
+    };
+    ExitCode::from(result.unwrap_or_else(|error| report(&error, output)) as u8)
+}
+
+/// `output` is updated as soon as the options and settings say how errors should look.
+fn run(invocation: Invocation, output: &mut Output) -> Result<i32> {
+    match invocation {
+        Invocation::Text(text) => output.data(&text).map(|()| 0),
+        Invocation::Request(options, intent) => commands::request::run(&options, intent, output),
+        Invocation::Subcommand(common, subcommand) => commands::run(&common, subcommand, output).map(|()| 0),
+    }
+}
+
+fn report(error: &Error, output: Output) -> i32 {
+    let status = match error.kind {
+        ErrorKind::ClosedPipe => return 0,
+        ErrorKind::Interrupted => return 130,
+        ErrorKind::Usage => 2,
+        ErrorKind::Failed | ErrorKind::TooLong => 125,
+        ErrorKind::Refused => 126,
+    };
+    output.error(error);
+    status
+}
