@@ -1,6 +1,6 @@
 //! What the name of a variable, field, header or flag says about its value.
 
-use crate::text::{byte_before, has_at, is_among, skip_back};
+use crate::text::{byte_before, has_at, is_among, skip_back, span_of};
 
 /// How surely a name announces a secret.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -14,153 +14,52 @@ pub enum Sign {
 }
 
 /// These count at the end of a longer word too, as in `PGPASSWORD`.
+#[rustfmt::skip]
 const PASSWORD_ENDINGS: &[&str] = &[
-    "password",
-    "passwd",
-    "passphrase",
-    "passcode",
-    "passwort",
-    "requirepass",
-    "masterauth",
-    "storepass",
-    "keypass",
-    "sshpass",
-    "dbpass",
-    "rootpw",
-    "bindpw",
-    "secretkey",
-    "mnemonic",
+    "password", "passwd", "passphrase", "passcode", "passwort", "requirepass", "masterauth", "storepass", "keypass",
+    "sshpass", "dbpass", "rootpw", "bindpw", "secretkey", "mnemonic",
 ];
 const TOKEN_ENDINGS: &[&str] =
     &["token", "secret", "apikey", "accesskey", "privatekey", "authkey", "appkey", "authorization", "sessid"];
 const SHORT_PASSWORDS: &[&str] = &["pass", "pwd", "pw", "psk", "pword"];
 const SHORT_TOKENS: &[&str] = &["otp", "totp", "jwt", "bearer", "pin", "cvv"];
+#[rustfmt::skip]
 const WEAK_WORDS: &[&str] = &[
-    "key",
-    "keys",
-    "auth",
-    "credential",
-    "credentials",
-    "creds",
-    "sig",
-    "signature",
-    "session",
-    "sessionid",
-    "jsessionid",
-    "sid",
-    "salt",
-    "pepper",
-    "pat",
-    "seed",
-    "secrets",
-    "tokens",
-    "passwords",
-    "hmac",
-    "dockerconfigjson",
+    "key", "keys", "auth", "credential", "credentials", "creds", "sig", "signature", "session", "sessionid",
+    "jsessionid", "sid", "salt", "pepper", "pat", "seed", "secrets", "tokens", "passwords", "hmac", "dockerconfigjson",
 ];
 /// Words after which the name still means what it meant.
+#[rustfmt::skip]
 const TRAILERS: &[&str] = &[
-    "value",
-    "data",
-    "base",
-    "b",
-    "hex",
-    "hash",
-    "plain",
-    "plaintext",
-    "raw",
-    "string",
-    "str",
-    "text",
-    "encoded",
-    "old",
-    "new",
-    "prod",
-    "production",
-    "dev",
-    "staging",
-    "test",
-    "live",
-    "v",
-    "confirm",
-    "confirmation",
-    "header",
+    "value", "data", "base", "b", "hex", "hash", "plain", "plaintext", "raw", "string", "str", "text", "encoded",
+    "old", "new", "prod", "production", "dev", "staging", "test", "live", "v", "confirm", "confirmation", "header",
 ];
 /// Before `key`, these make it as sure as a token.
+#[rustfmt::skip]
 const SECRET_KEYS: &[&str] = &[
-    "api",
-    "access",
-    "private",
-    "priv",
-    "auth",
-    "app",
-    "application",
-    "account",
-    "master",
-    "encryption",
-    "signing",
-    "license",
-    "subscription",
-    "client",
-    "shared",
-    "preshared",
-    "admin",
-    "unseal",
-    "recovery",
-    "service",
-    "role",
+    "api", "access", "private", "priv", "auth", "app", "application", "account", "master", "encryption", "signing",
+    "license", "subscription", "client", "shared", "preshared", "admin", "unseal", "recovery", "service", "role",
 ];
 /// Before `secret`, these say that it is the value itself and not the name of a stored one.
 const LITERAL_SECRETS: &[&str] = &["client", "jwt", "app", "api", "session", "signing", "webhook", "shared", "auth"];
 /// Before `key` or `token`, these say that it only identifies something.
+#[rustfmt::skip]
 const IDENTIFYING: &[&str] = &[
-    "public",
-    "pub",
-    "publishable",
-    "site",
-    "cache",
-    "idempotency",
-    "primary",
-    "foreign",
-    "partition",
-    "sort",
-    "row",
-    "object",
-    "routing",
-    "host",
-    "gpg",
-    "ssh",
-    "authorized",
-    "websocket",
-    "page",
-    "next",
-    "continuation",
-    "pagination",
-    "sync",
-    "eos",
-    "bos",
-    "pad",
-    "unk",
-    "dedup",
-    "lock",
-    "commit",
-    "existing",
-    "pull",
-    "project",
-    "issue",
-    "recv",
-    "receive",
-    "send",
-    "sign",
-    "edit",
-    "delete",
-    "list",
-    "search",
-    "default",
-    "trusted",
+    "public", "pub", "publishable", "site", "cache", "idempotency", "primary", "foreign", "partition", "sort", "row",
+    "object", "routing", "host", "gpg", "ssh", "authorized", "websocket", "page", "next", "continuation", "pagination",
+    "sync", "eos", "bos", "pad", "unk", "dedup", "lock", "commit", "existing", "pull", "project", "issue", "recv",
+    "receive", "send", "sign", "edit", "delete", "list", "search", "default", "trusted",
 ];
 /// These make a password's name the name of a switch or a count.
 const SWITCHES: &[&str] = &["no", "ask", "use", "has", "show", "prompt", "skip", "allow", "is", "render", "tests"];
+
+/// Words that announce something random but public.
+#[rustfmt::skip]
+const PUBLIC: &[&str] = &[
+    "id", "ids", "sha", "hash", "digest", "checksum", "integrity", "fingerprint", "public", "pub", "rsa", "ed", "ssh",
+    "nistp", "certificate", "cert", "etag", "nonce", "request", "trace", "uid", "kid", "sid", "accessor", "name",
+    "cursor", "state", "page", "next", "serial", "version", "arn", "http", "https", "user", "username", "continuation",
+];
 
 const LONGEST_NAME: usize = 96;
 
@@ -192,6 +91,16 @@ pub fn sign(name: &str) -> Option<Sign> {
         return None;
     };
     (!is_among(before, if sign == Sign::Password { SWITCHES } else { IDENTIFYING })).then_some(sign)
+}
+
+/// The weak sign of a name whose telling word is not its last, such as `API_KEY_STAGING_EU`.
+pub fn inner_sign(name: &str) -> Option<Sign> {
+    let tells = |word| may_sign(word) && sign(&name[..span_of(name, word).end]).is_some_and(|sign| sign > Sign::Weak);
+    (name.len() <= LONGEST_NAME && words_backwards(name).any(tells) && !is_public(name)).then_some(Sign::Weak)
+}
+
+pub fn is_public(name: &str) -> bool {
+    words_backwards(name).any(|word| is_among(word, PUBLIC))
 }
 
 const fn bucket(word: &[u8]) -> (usize, u32) {

@@ -1,5 +1,7 @@
 //! Moving through a text by byte offsets. Offsets stop only next to ASCII, so they are always safe to slice at.
 
+use crate::spans::Span;
+
 /// The byte at an offset, or a newline outside the text, so that its ends read like ends of lines.
 #[inline]
 pub fn byte(text: &str, at: usize) -> u8 {
@@ -31,9 +33,10 @@ pub fn ends_line(text: &str, at: usize) -> bool {
     matches!(byte(text, skip(text, at, is_blank)), b'\n' | b'\r' | b'#')
 }
 
-/// Where a slice of the text starts.
-pub fn offset(text: &str, part: &str) -> usize {
-    part.as_ptr().addr() - text.as_ptr().addr()
+/// Where a slice of the text lies.
+pub fn span_of(text: &str, part: &str) -> Span {
+    let start = part.as_ptr().addr() - text.as_ptr().addr();
+    start..start + part.len()
 }
 
 #[inline]

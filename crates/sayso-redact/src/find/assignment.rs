@@ -32,7 +32,7 @@ pub fn find(text: &str, found: &mut Vec<Span>) {
             continue;
         };
         let Assignment { name, value_start, .. } = assignment;
-        let mut sign = name::sign(name).or_else(|| assignment.query_sign(text));
+        let mut sign = name::sign(name).or_else(|| name::inner_sign(name)).or_else(|| assignment.query_sign(text));
         if is_among(name, &["name", "key", "ParameterKey"]) {
             announced = name::sign(short_word(text, value_start));
         } else if is_among(name, &["value", "ParameterValue", "default"]) {
@@ -64,14 +64,18 @@ fn parse(text: &str, separator: usize) -> Option<Assignment<'_>> {
     }
     // `${TOKEN:?}` reads a variable, and `/etc/passwd:` starts a line of grep's output.
     let before = byte_before(text, name_start);
-    if byte(text, separator) == b':'
-        && (before == b'/' || before == b'{' && matches!(byte(text, separator + 1), b'?' | b'+'))
+    // `/pass:…` is a switch on Windows.
+    let is_path = before == b'/' && !is_blank(byte(text, name_start.wrapping_sub(2)));
+    if byte(text, separator) == b':' && (is_path || before == b'{' && matches!(byte(text, separator + 1), b'?' | b'+'))
     {
         return None;
     }
     let name = &text[name_start..name_end];
     let default = byte(text, separator) == b':' && before == b'{' && byte(text, operator_end) == b'-';
-    let value_start = skip(text, operator_end + usize::from(default), is_blank);
+    // In JSON, the value may be on the next line.
+    let is_json = byte(text, separator) == b':' && byte_before(text, separator) == b'"';
+    let value_start =
+        skip(text, operator_end + usize::from(default), |byte| is_blank(byte) || is_json && is_newline(byte));
     let is_equals = byte(text, separator) == b'=' && padded == separator;
     // In `TOKEN= make`, the value is empty.
     let empty =
@@ -106,7 +110,7 @@ impl Assignment<'_> {
     fn take(&self, text: &str, sign: Sign, found: &mut Vec<Span>) -> usize {
         let start = skip_annotation(text, self.value_start);
         if sign == Sign::Weak {
-            return take_random(text, start, found);
+            return self.take_random(text, start, found);
         }
         if matches!(byte(text, start), b'|' | b'>')
             && ends_line(text, skip(text, start + 1, |byte| b"+-".contains(&byte)))
@@ -126,11 +130,28 @@ impl Assignment<'_> {
         value.span.end
     }
 
+    fn take_random(&self, text: &str, at: usize, found: &mut Vec<Span>) -> usize {
+        let start = skip(text, at, |byte| is_quote(byte) || byte == b'\\');
+        let end = skip(text, start, |byte| is_base64(byte) || b".:%~".contains(&byte));
+        let word = text.get(start..end).unwrap_or_default().trim_end_matches(['.', ':']);
+        if judge::is_secret(word, Sign::Weak)
+            || self.is_variable() && name::ends_with(self.name, "key") && judge::is_uuid(word)
+        {
+            found.push(start..start + word.len());
+        }
+        if word.len() > LONGEST_HARMLESS { end } else { at }
+    }
+
+    /// An environment variable, whose value is never code or prose.
+    fn is_variable(&self) -> bool {
+        self.tight && !self.name.contains(char::is_lowercase)
+    }
+
     fn holds_secret(&self, text: &str, value: &Value, sign: Sign) -> bool {
         if value.text.len() > LONGEST_HARMLESS {
             return true;
         }
-        let is_variable = self.tight && !self.name.contains(char::is_lowercase);
+        let is_variable = self.is_variable();
         let is_pin = name::ends_with(self.name, "pin") && value.text.len() > 3 && value.text.parse::<u32>().is_ok();
         let sign = if is_pin || is_variable && value.text.len() >= 8 { Sign::Password } else { sign };
         if value.quoted {
@@ -192,14 +213,4 @@ fn skip_annotation(text: &str, at: usize) -> usize {
     }
     let type_end = skip(text, at, |byte| byte.is_ascii_alphabetic() || byte == b'&');
     if has_at(text, type_end, " = ") && is_quote(byte(text, type_end + 3)) { type_end + 3 } else { at }
-}
-
-fn take_random(text: &str, at: usize, found: &mut Vec<Span>) -> usize {
-    let start = skip(text, at, |byte| is_quote(byte) || byte == b'\\');
-    let end = skip(text, start, |byte| is_base64(byte) || b".:%~".contains(&byte));
-    let word = text.get(start..end).unwrap_or_default().trim_end_matches(['.', ':']);
-    if judge::is_secret(word, Sign::Weak) {
-        found.push(start..start + word.len());
-    }
-    if word.len() > LONGEST_HARMLESS { end } else { at }
 }

@@ -7,7 +7,7 @@ use super::programs::{self, Argument, Program};
 use crate::judge;
 use crate::name::{self, Sign};
 use crate::spans::Span;
-use crate::text::{byte, byte_before, is_blank, is_name, is_newline, runs, skip, skip_back};
+use crate::text::{byte, byte_before, is_blank, is_name, is_newline, runs, skip, skip_back, span_of};
 use crate::value::{self, Value};
 
 /// A program whose arguments are being read.
@@ -102,8 +102,10 @@ impl Call {
         let Some(position) = self.operands else {
             let subcommand = self.program.subcommand;
             // A short flag may stand in a cluster.
-            let in_cluster =
-                subcommand.strip_prefix('-').is_some_and(|flag| word.starts_with('-') && word.contains(flag));
+            let in_cluster = subcommand
+                .strip_prefix('-')
+                .filter(|flag| flag.len() == 1)
+                .is_some_and(|flag| word.starts_with('-') && word.contains(flag));
             self.operands = (in_cluster || word.eq_ignore_ascii_case(subcommand)).then_some(0);
             return start;
         };
@@ -134,9 +136,12 @@ fn take(
         Argument::Flag(flag) => (value_of(flag)?, None),
         Argument::Apart(flag) => (value_of(flag).filter(|_| word == flag)?, None),
         Argument::Attached(flag) => (word.strip_prefix(flag).map(|_| start + flag.len())?, None),
-        Argument::Pair(flag, separator) => (value_of(flag)?, Some(separator)),
+        Argument::Pair(flag, separator) => {
+            (value_of(if ends_cluster(word, flag) { word } else { flag })?, Some(separator))
+        }
         Argument::Cookies(flag) => return Some(header::cookies(text, value_of(flag)?, found)),
         Argument::Login(separator) => (operand.map(|_| start)?, Some(separator)),
+        Argument::Loose => (operand.map(|_| start)?, None),
         Argument::Operand(position) => ((operand? == position).then_some(start)?, None),
         Argument::Last(count) => ((operand? + 1 >= count).then_some(start)?, None),
     };
@@ -155,6 +160,7 @@ fn take(
             true
         }
         Argument::Operand(_) => value.quoted || judge::is_unusual(secret) && !secret.contains('='),
+        Argument::Loose => judge::is_unusual(secret) && !secret.starts_with(['/', '\\']),
         Argument::Last(_) => {
             let next = byte(text, skip(text, value.end(), is_blank));
             (value.quoted || judge::is_unusual(secret)) && b"\n\r|;&>\"')".contains(&next)
@@ -162,10 +168,15 @@ fn take(
         _ => value.quoted || !is_port_mapping(secret) && !judge::is_message(secret),
     };
     if fits && judge::is_secret(secret, Sign::Password) {
-        let start = crate::text::offset(text, secret);
-        found.push(start..start + secret.len());
+        found.push(span_of(text, secret));
     }
     Some(value.span.end)
+}
+
+/// Whether the word is a few short flags, of which this is the last, as `-u` is in `-sSu`.
+fn ends_cluster(word: &str, flag: &str) -> bool {
+    let letters = word.strip_prefix('-').filter(|letters| letters.bytes().all(|byte| byte.is_ascii_alphabetic()));
+    flag.len() == 2 && letters.is_some_and(|letters| letters.ends_with(&flag[1..]))
 }
 
 /// `docker run --name mysql -p3306:3306` names a program without running it.

@@ -2,7 +2,7 @@
 
 use crate::judge;
 use crate::spans::Span;
-use crate::text::{byte, has_at, is_base64, is_blank, offset, skip, skip_back};
+use crate::text::{byte, has_at, is_base64, is_blank, skip, skip_back, span_of};
 
 const ARMOUR_HEADERS: &[&str] = &["Proc-Type:", "DEK-Info:", "Version:", "Comment:"];
 /// Base64 lines at least this long are key material whatever they spell.
@@ -91,8 +91,8 @@ fn body_before(text: &str, floor: usize, marker: usize) -> Span {
         if piece.len() < FULL_LINE && (piece.len() < line.len() || !body.is_empty() && judge::is_wordy(piece)) {
             break;
         }
-        let start = offset(text, piece);
-        body = start..body.end.max(start + piece.len());
+        let piece = span_of(text, piece);
+        body = piece.start..body.end.max(piece.end);
     }
     body
 }

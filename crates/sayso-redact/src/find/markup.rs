@@ -1,7 +1,7 @@
 //! The text of XML elements with a telling name. Attributes are assignments.
 
 use crate::spans::Span;
-use crate::text::{byte, has_at, is_name, offset, skip};
+use crate::text::{byte, has_at, is_name, skip, span_of};
 use crate::{judge, name, value};
 
 pub fn find(text: &str, found: &mut Vec<Span>) {
@@ -30,8 +30,7 @@ pub fn find(text: &str, found: &mut Vec<Span>) {
         };
         announced = matches!(element, "key" | "name").then(|| name::sign(content)).flatten();
         if sign.is_some_and(|sign| judge::is_secret(content, sign)) {
-            let start = offset(text, content);
-            found.push(start..start + content.len());
+            found.push(span_of(text, content));
         }
     }
 }

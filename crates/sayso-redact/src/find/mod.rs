@@ -3,7 +3,9 @@
 mod assignment;
 mod command;
 mod header;
+mod indirect;
 mod key;
+mod manifest;
 mod markup;
 mod nearby;
 mod programs;
@@ -17,7 +19,9 @@ use crate::spans::{self, Span};
 const FINDERS: &[fn(&str, &mut Vec<Span>)] = &[
     assignment::find,
     command::find,
+    indirect::find,
     key::find,
+    manifest::find,
     markup::find,
     nearby::find,
     record::find,

@@ -9,47 +9,6 @@ use crate::text::{byte, byte_before, is_among, is_base64, runs, skip_back};
 const REACH: usize = 64;
 const SHORTEST: usize = 20;
 
-/// Words that announce something random but public.
-const PUBLIC: &[&str] = &[
-    "id",
-    "ids",
-    "sha",
-    "hash",
-    "digest",
-    "checksum",
-    "integrity",
-    "fingerprint",
-    "public",
-    "pub",
-    "rsa",
-    "ed",
-    "ssh",
-    "nistp",
-    "certificate",
-    "cert",
-    "etag",
-    "nonce",
-    "request",
-    "trace",
-    "uid",
-    "kid",
-    "sid",
-    "accessor",
-    "name",
-    "cursor",
-    "state",
-    "page",
-    "next",
-    "serial",
-    "version",
-    "arn",
-    "http",
-    "https",
-    "user",
-    "username",
-    "continuation",
-];
-
 pub fn find(text: &str, found: &mut Vec<Span>) {
     let mut reach = 0;
     let mut previous = "";
@@ -60,9 +19,7 @@ pub fn find(text: &str, found: &mut Vec<Span>) {
             reach = 0;
         } else if is_mention(previous, word) {
             reach = end + REACH;
-        } else if start < reach
-            && (word == "REDACTED" || name::words_backwards(word).any(|part| is_among(part, PUBLIC)))
-        {
+        } else if start < reach && (word == "REDACTED" || name::is_public(word)) {
             reach = 0;
         }
         previous = word;

@@ -16,6 +16,8 @@ pub enum Argument {
     Login(char),
     /// The operand at this position after the subcommand.
     Operand(usize),
+    /// Any operand that looks like a password, where its position varies.
+    Loose,
     /// The last of at least this many operands.
     Last(usize),
 }
@@ -27,7 +29,7 @@ pub struct Program {
     pub secrets: &'static [Argument],
 }
 
-use Argument::{Apart, Attached, Cookies, Flag, Last, Login, Operand, Pair};
+use Argument::{Apart, Attached, Cookies, Flag, Last, Login, Loose, Operand, Pair};
 
 const fn program(names: &'static [&'static str], subcommand: &'static str, secrets: &'static [Argument]) -> Program {
     Program { names, subcommand, secrets }
@@ -48,7 +50,7 @@ pub const PROGRAMS: &[Program] = &[
     program(&["redis-cli", "valkey-cli"], "auth", &[Last(1)]),
     program(&["ldapsearch", "ldapadd", "ldapmodify", "ldapdelete", "ldapwhoami"], "", &[Flag("-w")]),
     program(&["ldappasswd", "slappasswd"], "", &[Flag("-w"), Flag("-s")]),
-    program(&["curl"], "", &[Pair("-u", ':'), Pair("-su", ':'), Pair("-U", ':'), Pair("--user", ':'), Pair("--proxy-user", ':'), Cookies("-b"), Cookies("--cookie")]),
+    program(&["curl"], "", &[Pair("-u", ':'),  Pair("-U", ':'), Pair("--user", ':'), Pair("--proxy-user", ':'), Cookies("-b"), Cookies("--cookie")]),
     program(&["http", "https", "xh"], "", &[Pair("-a", ':'), Pair("--auth", ':')]),
     program(&["ab"], "", &[Pair("-A", ':')]),
     program(&["lftp"], "", &[Pair("-u", ',')]),
@@ -73,6 +75,14 @@ pub const PROGRAMS: &[Program] = &[
     program(&["rabbitmqctl"], "add_user", &[Operand(1)]),
     program(&["rabbitmqctl"], "change_password", &[Operand(1)]),
     program(&["net"], "user", &[Operand(1)]),
+    program(&["net"], "use", &[Loose]),
+    program(&["schtasks"], "", &[Apart("/rp"), Apart("/RP"), Apart("/p"), Apart("/P")]),
+    program(&["psexec", "PsExec", "evil-winrm", "mqtt", "nats", "influx"], "", &[Apart("-p")]),
+    program(&["signtool"], "", &[Apart("/p")]),
+    program(&["rabbitmqctl"], "authenticate_user", &[Operand(1)]),
+    program(&["dscl"], "-passwd", &[Last(2)]),
+    program(&["networksetup"], "-setairportnetwork", &[Operand(2)]),
+    program(&["mkpasswd"], "", &[Last(1)]),
     program(&["mc"], "alias", &[Operand(4)]),
     program(&["ConvertTo-SecureString"], "", &[Flag("-String"), Operand(0)]),
     // These end the reach of an earlier program's flags.

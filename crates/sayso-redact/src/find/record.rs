@@ -3,7 +3,7 @@
 use crate::judge;
 use crate::name::{self, Sign};
 use crate::spans::Span;
-use crate::text::offset;
+use crate::text::span_of;
 
 /// A table's column of secrets.
 struct Column {
@@ -27,7 +27,7 @@ pub fn find(text: &str, found: &mut Vec<Span>) {
                 pgpass(line).or_else(|| jar_cookie(line))
             }
         };
-        found.extend(secret.map(|secret| offset(text, secret)..offset(text, secret) + secret.len()));
+        found.extend(secret.map(|secret| span_of(text, secret)));
     }
 }
 

@@ -135,7 +135,10 @@ impl Mention<'_> {
             && (value.quoted && byte(self.text, value.span.end) != b'`' && !has_at(self.text, self.end, " for ")
                 || is_number
                 || judge::is_unusual(word) && !self.names_owner(value)
-                || is_stated && is_last && is_among(self.before[1], &["my", "our"]) && !describes(word))
+                || is_stated
+                    && is_last
+                    && self.before.iter().any(|word| is_among(word, &["my", "our", "the"]))
+                    && !describes(word))
     }
 
     /// Whether the word is who the password belongs to, as in "the password of user42".
@@ -148,41 +151,25 @@ impl Mention<'_> {
             self.sign == Sign::Weak && judge::is_hex(word) && !is_among(self.before[1], &["api", "access", "secret"]);
         let is_public = is_among(self.before[1], &["public", "host", "cache"]);
         let is_short_token = self.sign == Sign::Token && word.len() >= 10 && judge::is_random(word);
-        let is_uuid = word.len() == 36 && word.split('-').all(judge::is_hex);
+
         let is_key = self.sign == Sign::Token || self.before[1].eq_ignore_ascii_case("api");
-        !is_key_id && !is_public && (is_short_token || is_key && is_uuid || judge::is_secret(word, Sign::Weak))
+        !is_key_id
+            && !is_public
+            && (is_short_token || is_key && judge::is_uuid(word) || judge::is_secret(word, Sign::Weak))
     }
 }
 
 /// Whether a plain word after "my password is" says something about the password.
 fn describes(word: &str) -> bool {
+    #[rustfmt::skip]
     const STATES: &[&str] = &[
-        "weak",
-        "strong",
-        "correct",
-        "right",
-        "long",
-        "short",
-        "old",
-        "gone",
-        "lost",
-        "safe",
-        "secure",
-        "blank",
-        "bad",
-        "good",
-        "fine",
-        "broken",
-        "forgotten",
-        "stolen",
-        "different",
-        "simple",
-        "easy",
-        "insecure",
-        "there",
-        "secret",
+        "weak", "strong", "correct", "right", "long", "short", "old", "gone", "lost", "safe", "secure", "blank", "bad",
+        "good", "fine", "broken", "forgotten", "stolen", "different", "simple", "easy", "insecure", "there", "secret",
     ];
     judge::is_message(word)
         || is_among(word, STATES)
-        || ["ed", "ing", "ble"].iter().any(|ending| word.ends_with(ending))
+        || word.contains('-')
+        || ["ed", "ing", "ble", "al", "ive", "ory", "ary", "ent", "ant", "ous", "ly"]
+            .iter()
+            .any(|ending| word.ends_with(ending))
 }

@@ -3,10 +3,10 @@
 use crate::judge;
 use crate::name::Sign;
 use crate::spans::Span;
-use crate::text::{byte, has_at, is_name, skip, skip_back};
+use crate::text::{byte, has_at, is_name, runs, skip, skip_back, span_of};
 
 pub fn find(text: &str, found: &mut Vec<Span>) {
-    for (start, word) in crate::text::runs(text, |byte| !byte.is_ascii_whitespace() && !matches!(byte, b'"' | b'\'')) {
+    for (start, word) in runs(text, |byte| !byte.is_ascii_whitespace() && !matches!(byte, b'"' | b'\'')) {
         if !word.contains('@') {
             continue;
         }
@@ -14,7 +14,7 @@ pub fn find(text: &str, found: &mut Vec<Span>) {
         let schemeless = parts.next().unwrap_or_default();
         found.extend(without_scheme(schemeless).map(|span| start + span.start..start + span.end));
         for part in parts {
-            let start = crate::text::offset(text, part);
+            let start = span_of(text, part).start;
             found.extend(user_info(part).map(|span| start + span.start..start + span.end));
         }
     }

@@ -14,7 +14,7 @@ pub struct Case {
 }
 
 pub fn labelled() -> Vec<Case> {
-    let files = [include_str!("../data/secrets.jsonl")];
+    let files = [include_str!("../data/secrets.jsonl"), include_str!("../data/more-secrets.jsonl")];
     files.iter().flat_map(|file| file.lines()).map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
@@ -62,9 +62,9 @@ fn every_shape_is_found_without_a_name_beside_it() {
     for shape in SHAPES {
         for seed in 0..SEEDS {
             let text = format!("got {} today", fill(shape.example, seed));
-            let host = shape.example.rsplit_once("hook").map_or("", |_| "/");
             let redacted = redact(&text);
-            let start = if host.is_empty() { "got " } else { host };
+            // A webhook keeps its host.
+            let start = if shape.example.contains("hook") { "/" } else { "got " };
             assert!(redacted.ends_with(&format!("{start}{REDACTED} today")), "{}: {redacted}", shape.name);
         }
     }

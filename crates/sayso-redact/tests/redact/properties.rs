@@ -27,62 +27,32 @@ fn spliced_texts_are_redacted_once_and_for_all() {
     }
 }
 
+const LONG: usize = 48_000;
+
+/// The time for the same amount of text, in parts of this length.
 fn time(piece: &str, length: usize) -> Duration {
     let text = piece.repeat(length / piece.len());
     let start = Instant::now();
-    redact(&text);
+    for _ in 0..LONG / length {
+        redact(&text);
+    }
     start.elapsed()
 }
 
 #[test]
 fn repeating_a_hostile_piece_takes_linear_time() {
+    #[rustfmt::skip]
     let pieces = [
-        "a",
-        "-",
-        "=",
-        ":",
-        "\"",
-        "\\",
-        " ",
-        ".",
-        "<a",
-        "<a>",
-        "sk-",
-        "eyJ.",
-        "$6$",
-        "a://b:",
-        "@",
-        "token=$",
-        "token=(",
-        "key=",
-        "key:a.",
-        "token=\\\"",
-        "token=“",
-        "password ",
-        "password is ",
-        "password:|\n ",
-        "passphrase: a ",
-        "cookie:a=",
-        "cookie:a=b;",
-        "authorization:",
-        "authorization:a=",
-        "echo ",
-        "echo “",
-        "curl -u “",
-        "mysql -p",
-        "-BEGIN PRIVATE KEY-",
-        "-END PRIVATE KEY-\n",
-        "-BEGIN PRIVATE KEY- Version:",
-        "<pass><![CDATA[",
-        "name=",
-        "password(\"",
-        "token,a\n",
-        "pw “",
-        "net user “",
+        "a", "-", "=", ":", "\"", "\\", " ", ".", "<a", "<a>", "sk-", "eyJ.", "$6$", "a://b:", "@", "token=$",
+        "token=(", "key=", "key:a.", "token=\\\"", "token=“", "password ", "password is ", "password:|\n ",
+        "passphrase: a ", "cookie:a=", "cookie:a=b;", "authorization:", "authorization:a=", "echo ", "echo “",
+        "curl -u “", "mysql -p", "-BEGIN PRIVATE KEY-", "-END PRIVATE KEY-\n", "-BEGIN PRIVATE KEY- Version:",
+        "<pass><![CDATA[", "name=", "password(\"", "token,a\n", "pw “", "net user “", "auth(", "a1b2c3 as pw ",
+        "token_a:",
     ];
     for piece in pieces {
         // The best of several tries, because other work on the machine can only slow one down.
-        let is_linear = (0..5).any(|_| time(piece, 64_000) < time(piece, 8_000) * 24);
+        let is_linear = (0..5).any(|_| time(piece, LONG) < time(piece, LONG / 16) * 4);
         assert!(is_linear, "{piece:?}");
     }
 }
