@@ -108,6 +108,10 @@ impl<'a> Reader<'a> {
                 if self.at == text.len() {
                     return Err(Place::Comment);
                 }
+                // At its prompt, zsh has no comments unless an option is set.
+                if self.shell == Shell::Zsh && text[at..self.at].contains(['\'', '"', '`', '\\', '(', '<']) {
+                    return Err(Place::Unknown);
+                }
             }
             (b'#', _) | (b'\r', _) => return Err(Place::Unknown),
             (b'-', b'%') if self.shell == Shell::PowerShell => return Err(Place::Unknown),

@@ -35,6 +35,9 @@ pub fn insert(command: &str, placeholder: Span, value: &str, shell: Shell) -> Re
     if place == Place::Unsafe || joins_variable(before, place, shell) {
         return Err("it would join the syntax before it");
     }
+    if starts_command(before, place, shell) {
+        return Err("it would run as a program");
+    }
     if !is_plain(value) && is_evaluated(command, &placeholder) {
         return Err("another program could read it as code");
     }
@@ -84,6 +87,20 @@ fn joins_variable(before: &str, place: Place, shell: Shell) -> bool {
     let sigil = &before[..skip_back(before, before.len(), is_identifier)];
     let expands = !matches!(place, Place::Single(_) | Place::Document(Document { expands: false, .. }));
     expands && (sigil.ends_with('$') || sigil.ends_with("${"))
+}
+
+fn starts_command(before: &str, place: Place, shell: Shell) -> bool {
+    let before = match place {
+        Place::Bare => before,
+        Place::Single("") | Place::Double("") => &before[..before.len() - 1],
+        _ => return false,
+    };
+    let before = before.trim_end_matches([' ', '\t']);
+    match shell {
+        // There, a string is only run by the call operator.
+        Shell::PowerShell => before.ends_with('&'),
+        _ => before.is_empty() || before.ends_with([';', '|', '&', '(', '\n']) && !before.ends_with("\\\n"),
+    }
 }
 
 /// An evaluator later in the same simple command does not count, since `sshpass -p SECRET ssh` passes it nothing.

@@ -30,7 +30,7 @@ const ARGUMENTS: &[(&str, &str)] = &[
 const UNIX: &[(&str, &str)] = &[
     ("printf %s \"$(printf %s. § '§')\"", "§.§."),
     ("printf %s \"$unset_name:§\" \\' §§", ":§'§§"),
-    ("true # it's\nprintf %s §", "§"),
+    ("true # a note\nprintf %s §", "§"),
 ];
 const DOCUMENTS: &[(&str, &str)] =
     &[("cat <<EOF\nit's §\n$§\nEOF\nprintf %s §", "it's §\n§\n§"), ("cat <<-'EOF'\n\t§\n\tEOF", "§\n")];

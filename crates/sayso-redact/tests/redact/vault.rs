@@ -65,6 +65,14 @@ fn a_powershell_subexpression_takes_no_parenthesis() {
 }
 
 #[test]
+fn a_value_is_never_the_program() {
+    for command in ["§", "true; '§' x", "echo \"$(§)\""] {
+        assert_eq!(restore("hunter2", command, Shell::Bash), None, "{command}");
+    }
+    assert_eq!(restore("hunter2", "& §", Shell::PowerShell), None);
+}
+
+#[test]
 fn comments_and_unknown_placeholders_stay() {
     assert_eq!(
         restore("x\ny", "echo SAYSO_SECRET_12 # §", Shell::Sh).unwrap(),
