@@ -1,0 +1,32 @@
+"""Runs the benchmarks that are named, or all of them. Start it through scripts/bench."""
+
+import sys
+from collections.abc import Callable
+
+import guard
+import harness
+import inference
+import overhead
+
+BENCHMARKS: dict[str, Callable[[], None]] = {
+    "start-up": overhead.start_up,
+    "pipe": overhead.pipe,
+    "guard": guard.speed,
+    "inference": inference.speed,
+    "requests": inference.requests,
+}
+
+
+def main() -> None:
+    names = sys.argv[1:] or list(BENCHMARKS)
+    if unknown := set(names) - set(BENCHMARKS):
+        sys.exit(f"there is no benchmark {', '.join(unknown)}; choose from {', '.join(BENCHMARKS)}")
+    harness.isolate()
+    for name in names:
+        print(f"\n== {name}", flush=True)
+        BENCHMARKS[name]()
+    harness.output(harness.SAYSO, "model", "stop")
+
+
+if __name__ == "__main__":
+    main()

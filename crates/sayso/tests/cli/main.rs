@@ -1,0 +1,41 @@
+//! sayso as people use it: the real program, real shells and terminals, and a scripted model unless a test says otherwise.
+
+mod card;
+mod config;
+mod context;
+mod downloads;
+mod failures;
+mod guard;
+mod history;
+mod network;
+mod on_device;
+mod options;
+mod pipes;
+mod reference;
+mod replies;
+mod running;
+mod secrets;
+
+use sayso_testkit::{Home, ModelServer, Scripted};
+
+const SAYSO: &str = env!("CARGO_BIN_EXE_sayso");
+const ENTER: &str = "\r";
+const ESCAPE: &str = "\x1b";
+const CTRL_C: &str = "\x03";
+/// The end of a card's last line.
+const CARD: &str = "esc cancel";
+
+fn home() -> Home {
+    Home::new(SAYSO)
+}
+
+fn home_with(replies: impl IntoIterator<Item: Into<Scripted>>) -> (Home, ModelServer) {
+    let (mut home, server) = (home(), ModelServer::start(None, replies));
+    server.serve(&mut home);
+    (home, server)
+}
+
+/// The shells that plans run in. PowerShell is among them where it is installed.
+fn shells() -> Vec<&'static str> {
+    ["bash", "sh", "zsh", "fish"].into_iter().chain(sayso_engine::find_program("pwsh").map(|_| "pwsh")).collect()
+}
