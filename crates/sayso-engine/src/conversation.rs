@@ -97,7 +97,7 @@ impl<'a> Conversation<'a> {
             transcript: Transcript {
                 request,
                 shell: site.shell,
-                place: describe_folder(&site.folder, &site.home),
+                place: describe_folder(&site.folder),
                 style,
                 turns: Vec::new(),
             },

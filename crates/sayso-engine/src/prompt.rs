@@ -86,7 +86,8 @@ impl Transcript {
             Style::Single => "\n(Reply with a single command.)",
             Style::Stepwise => "\n(Reply with the first command only. You will see its output before the next.)",
         };
-        messages.push(Message::new(Role::User, format!("(in {})\n{request}{style}", self.place)));
+        let place = if self.place.is_empty() { String::new() } else { format!("({})\n", self.place) };
+        messages.push(Message::new(Role::User, format!("{place}{request}{style}")));
         for (turn, (plan, feedback)) in self.turns.iter().enumerate() {
             // Each older output gets half the share of the next, so together they stay within twice the newest.
             let share = output_tokens >> (self.turns.len() - 1 - turn).min(31);

@@ -1,6 +1,6 @@
 //! The card: a plan's commands, its level and the reasons for it, as text.
 
-use sayso_core::{Level, Step, text};
+use sayso_core::{Level, Reason, Step, text};
 use sayso_guard::Judged;
 
 use crate::{Look, Tone, escape, escape_line};
@@ -59,13 +59,17 @@ pub fn reasons(judged: &Judged) -> Vec<(Level, String)> {
     let steps = &judged.plan().steps;
     let mut reasons = Vec::new();
     for (index, (step, verdict)) in steps.iter().zip(judged.verdicts()).enumerate() {
-        for reason in verdict.reasons.iter().filter(|reason| reason.level > Level::Read) {
+        let overlaps =
+            |one: &Reason, other: &Reason| one.span.start < other.span.end && other.span.start < one.span.end;
+        let is_outdone =
+            |reason: &Reason| verdict.reasons.iter().any(|other| other.level > reason.level && overlaps(reason, other));
+        for reason in verdict.reasons.iter().filter(|reason| reason.level > Level::Read && !is_outdone(reason)) {
             let part = step
                 .command
                 .get(reason.span.clone())
                 .map(str::trim)
                 .filter(|part| !part.is_empty() && *part != step.command);
-            let part = part.map(|part| format!(": {}", text::clip(part, 48))).unwrap_or_default();
+            let part = part.map(|part| format!(": `{}`", text::clip(part, 48))).unwrap_or_default();
             let place = if steps.len() > 1 { format!("step {} ", index + 1) } else { String::new() };
             reasons.push((reason.level, format!("{place}{}{part}", reason.text)));
         }

@@ -24,9 +24,13 @@ pub enum Choice {
 /// `shape` is what "always allow" would cover, when it is on offer.
 pub fn review(terminal: &Terminal, judged: &Judged, gate: Gate, rows: &[Row], shape: Option<&str>) -> Result<Choice> {
     let mut card = card::full(judged, rows, terminal.look);
+    let always = shape.map(|shape| match shape == judged.plan().commands() {
+        true => "always allow".to_owned(),
+        false => format!("always allow `{}`", crate::escape_line(shape)),
+    });
     loop {
         let keys = terminal.keys()?;
-        terminal.write(&(std::mem::take(&mut card) + &actions(terminal, gate, shape)));
+        terminal.write(&(std::mem::take(&mut card) + &actions(terminal, gate, always.as_deref())));
         let key = read_action(terminal, &keys, gate, shape.is_some());
         drop(keys);
         terminal.write("\n");
@@ -44,7 +48,7 @@ pub fn review(terminal: &Terminal, judged: &Judged, gate: Gate, rows: &[Row], sh
     }
 }
 
-fn actions(terminal: &Terminal, gate: Gate, shape: Option<&str>) -> String {
+fn actions(terminal: &Terminal, gate: Gate, always: Option<&str>) -> String {
     let look = terminal.look;
     let action = |key: &str, does: &str| if look.plain { format!("{key} to {does}") } else { format!("{key} {does}") };
     let run = match gate {
@@ -52,7 +56,7 @@ fn actions(terminal: &Terminal, gate: Gate, shape: Option<&str>) -> String {
         Gate::Key | Gate::Open => Some(action("enter", "run")),
         Gate::Closed(_) => None,
     };
-    let always = shape.map(|shape| action("a", &format!("always allow `{}`", crate::escape_line(shape))));
+    let always = always.map(|words| action("a", words));
     let others = [("e", "edit"), ("r", "revise"), ("c", "copy")].map(|(key, does)| action(key, does));
     let items: Vec<String> = run.into_iter().chain(others).chain(always).chain([action("esc", "cancel")]).collect();
     if look.plain {

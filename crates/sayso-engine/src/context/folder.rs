@@ -10,10 +10,10 @@ use sayso_core::text;
 
 use super::KNOWN;
 
-/// Such as `~/shop; node, make project; git branch main, rebasing`.
-pub fn describe(folder: &Path, home: &Path) -> String {
-    let shown = folder.strip_prefix(home).map_or_else(|_| folder.to_owned(), |below| Path::new("~").join(below));
-    let mut facts = vec![shown.components().as_path().display().to_string()];
+/// Such as `node, make project; git branch main, rebasing`, or nothing. The path is left out: small models copy it
+/// into commands, unquoted, where `.` would do.
+pub fn describe(folder: &Path) -> String {
+    let mut facts = Vec::new();
     let repository = folder.ancestors().find(|ancestor| ancestor.join(".git").exists());
     // A project's files lie in this folder or one above it, but never above its repository.
     let inside = |ancestor: &&Path| repository.map_or(*ancestor == folder, |root| ancestor.starts_with(root));
@@ -72,7 +72,7 @@ mod tests {
         for (file, contents) in [(".git/HEAD", "ref: refs/heads/fix/cart\n"), ("go.mod", ""), ("../Makefile", "")] {
             fs::write(shop.join(file), contents).unwrap();
         }
-        assert_eq!(describe(&shop.join("src"), home), "~/shop/src; go project; git branch fix/cart, rebasing");
-        assert_eq!(describe(home, home), "~; make project");
+        assert_eq!(describe(&shop.join("src")), "go project; git branch fix/cart, rebasing");
+        assert_eq!(describe(home), "make project");
     }
 }

@@ -34,7 +34,7 @@ impl Reader {
             } else {
                 open.push_str(line.trim_start().strip_prefix("$ ").unwrap_or(line).trim_start());
             }
-            if is_complete(&open, self.shell) {
+            if !open.is_empty() && is_complete(&open, self.shell) {
                 steps.push(step(&std::mem::take(&mut open), comment.take()));
             }
         }

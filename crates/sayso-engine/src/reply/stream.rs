@@ -50,7 +50,8 @@ impl AnswerStream {
                     first_line.trim_end_matches(|last| last != ' ')
                 }
                 _ => {
-                    first_line.split_inclusive(['.', '。']).next().filter(|sentence| sentence.ends_with(['.', '。']))?
+                    let ends = [(". ", 1), (".\n", 1), ("。", "。".len())];
+                    first_line.get(..ends.iter().filter_map(|(mark, length)| Some(text.find(mark)? + length)).min()?)?
                 }
             };
             let is_long_enough = opening.split_whitespace().count() >= 2 || opening.ends_with('。');

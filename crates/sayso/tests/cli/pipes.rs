@@ -21,14 +21,14 @@ fn a_piped_y_is_data_and_even_a_read_waits_for_a_real_key() {
 fn an_empty_pipe_is_not_piped_text() {
     let (home, server) = home_with(["echo ran"]);
     assert_eq!(home.run_shell("true | sayso say it").success(), "ran\n");
-    assert!(server.prompts()[0].ends_with(")\nsay it\n"));
+    assert!(server.prompts()[0].ends_with("user: say it\n"));
 }
 
 #[test]
 fn piped_text_alone_is_the_request() {
     let (home, server) = home_with(["ls"]);
     assert_eq!(home.run_shell("echo list files | sayso -p").success(), "ls\n");
-    assert!(server.prompts().len() == 1 && server.prompts()[0].ends_with(")\nlist files\n"));
+    assert!(server.prompts().len() == 1 && server.prompts()[0].ends_with("user: list files\n"));
 }
 
 #[test]
