@@ -6,6 +6,8 @@ use crate::syntax::Span;
 pub const UNKNOWN: char = '\u{fdd0}';
 /// Stands for names that a search found.
 pub const FOUND: char = '\u{fdd1}';
+/// Separates the items of a list in fish and PowerShell, where an item may hold any other character.
+pub const ITEM: char = '\u{fdd5}';
 
 /// Where a value came from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -43,6 +45,8 @@ pub struct Value {
     pub taint: Taint,
     /// Its wildcards are active.
     pub glob: bool,
+    /// It starts with unquoted text, as a PowerShell parameter must.
+    pub bare: bool,
 }
 
 impl Value {
@@ -76,6 +80,14 @@ impl Value {
             joined.span.end = joined.span.end.max(value.span.end);
             joined
         })
+    }
+
+    pub fn list(items: &[Self]) -> Self {
+        Self::join(items, ITEM.encode_utf8(&mut [0; 4]))
+    }
+
+    pub fn items(&self) -> impl Iterator<Item = Self> {
+        self.text.split(ITEM).filter(|item| !item.is_empty()).map(|item| self.with_text(item))
     }
 
     pub fn file_name(&self) -> &str {

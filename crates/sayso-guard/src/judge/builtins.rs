@@ -1,12 +1,12 @@
 //! Programs whose effect on the shell, or whose output, the judge follows itself.
 
-use sayso_core::Level;
+use sayso_core::{Level, Shell};
 
 use super::Judge;
 use super::call::Call;
 use crate::escapes;
 use crate::rules::Builtin;
-use crate::value::{Taint, Value};
+use crate::value::{ITEM, Taint, Value};
 
 impl Judge<'_> {
     /// `output` is what the rule alone says of the output.
@@ -15,6 +15,14 @@ impl Judge<'_> {
         match builtin {
             Builtin::Find => return self.find(call),
             Builtin::Xargs => return self.xargs(call),
+            Builtin::List => return self.list(call),
+            Builtin::Filter => return super::objects::filtered(call, output),
+            Builtin::Foreach => return self.for_each(call, output),
+            Builtin::Emit => return super::objects::passed_on(call),
+            Builtin::Join => return super::objects::joined(call, output),
+            Builtin::New => return self.construct(call),
+            Builtin::Launch => return self.launch(call),
+            Builtin::Set => self.set_list(call),
             Builtin::Pwd => return self.lookup("PWD"),
             Builtin::Printf => return printed(operands, output.taint),
             Builtin::Echo => {
@@ -35,9 +43,14 @@ impl Judge<'_> {
                 self.state.arguments = count.map(|count| vec![moved; count].into());
             }
             Builtin::Cd => {
-                let folder = match operands.first() {
-                    None if call.name == "popd" => self.lookup("OLDPWD"),
-                    None => self.lookup("HOME"),
+                let folder = match call.arguments.paths().first() {
+                    None if call.name.starts_with("pop") => self.lookup("OLDPWD"),
+                    None if self.shell == Shell::Cmd => return self.lookup("PWD"),
+                    None => call
+                        .input
+                        .filter(|_| self.shell == Shell::PowerShell)
+                        .and_then(|input| input.items().next())
+                        .unwrap_or_else(|| self.lookup("HOME")),
                     Some(folder) if folder.text == "-" => self.lookup("OLDPWD"),
                     Some(&folder) => folder.clone(),
                 };
@@ -64,6 +77,24 @@ impl Judge<'_> {
         output
     }
 
+    /// fish's `set name items...`
+    fn set_list(&mut self, call: &Call) {
+        let has = |flags: &[&str]| flags.iter().any(|flag| call.arguments.has(flag));
+        let Some((name, items)) = call.arguments.operands.split_first() else { return };
+        if has(&["-q", "--query", "-S", "--show"]) {
+            return;
+        }
+        let mut items: Vec<_> = items.iter().map(|&item| item.clone()).collect();
+        if has(&["-a", "--append"]) {
+            items.insert(0, self.lookup(&name.text));
+        }
+        if has(&["-p", "--prepend"]) {
+            items.push(self.lookup(&name.text));
+        }
+        let variable = if name.text == "argv" { "@" } else { &name.text };
+        self.assign(variable, vec![Value::list(&items)], has(&["-x", "--export"]), &name.span);
+    }
+
     /// Follows a `name=value` word.
     pub(super) fn declare(&mut self, word: &Value, exported: bool) {
         if let Some((name, value)) = word.text.split_once('=') {
@@ -79,7 +110,7 @@ impl Judge<'_> {
         let input = Value { span: call.span.clone(), taint: input.taint.and(Taint::PRODUCED), ..input };
         let marker = arguments.value_of(&["-I", "-i", "-J", "--replace"]).map(|marker| marker.text.as_str());
         let marker = marker.or(arguments.has("--replace").then_some(""));
-        let separators: &[char] = if marker.is_some() { &['\n', '\0'] } else { &[' ', '\t', '\n', '\0'] };
+        let separators: &[char] = if marker.is_some() { &['\n', '\0', ITEM] } else { &[' ', '\t', '\n', '\0', ITEM] };
         let items: Vec<_> = input
             .text
             .split(separators)

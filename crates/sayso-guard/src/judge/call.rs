@@ -1,5 +1,6 @@
 //! Judging one call: aliases and functions first, then the program by its rule.
 
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use sayso_core::{Level, Shell};
@@ -7,10 +8,10 @@ use sayso_core::{Level, Shell};
 use super::Judge;
 use super::walk::Input;
 use crate::Shape;
-use crate::rules::{self, Arguments, Builtin, Clause, Role, Rule};
-use crate::syntax::Span;
+use crate::rules::{self, Arguments, Builtin, Clause, Role, Rule, Style};
+use crate::syntax::{self, Span};
 use crate::targets::listed;
-use crate::value::{FOUND, Taint, UNKNOWN, Value};
+use crate::value::{FOUND, ITEM, Taint, UNKNOWN, Value};
 
 /// Only an administrator can put a program in these.
 const TRUSTED_FOLDERS: &str = "/bin /sbin /usr/bin /usr/sbin /usr/local/bin /usr/local/sbin /opt/homebrew/bin";
@@ -29,17 +30,25 @@ impl<'a> Judge<'a> {
     pub(super) fn call(&mut self, words: &[Value], may_be_alias: bool, input: Input) -> Value {
         let (name, span, guard) = (words[0].text.as_str(), span_of(words), self.guard);
         let is_expanding = self.calling.iter().any(|(other, _)| other == name);
-        let alias = guard.aliases.get(name).filter(|_| may_be_alias && !is_expanding);
-        let body =
-            alias.map(|body| format!("{} \"$@\"", body.trim_end())).or_else(|| guard.functions.get(name).cloned());
+        let folds_case = self.is_windows_like();
+        let is_named = |other: &str| other == name || (folds_case && other.eq_ignore_ascii_case(name));
+        let find = |bodies: &'a HashMap<String, String>| {
+            bodies
+                .get(name)
+                .or_else(|| folds_case.then(|| bodies.iter().find(|(other, _)| is_named(other)))?.map(|found| found.1))
+        };
+        let alias = find(&guard.aliases).filter(|_| may_be_alias && !is_expanding);
+        let body = alias
+            .map(|body| format!("{} {}", body.trim_end(), syntax::all_arguments(self.shell)))
+            .or_else(|| find(&guard.functions).cloned());
         self.spend(self.state.functions.len());
-        let defined: Vec<_> = self.state.functions.iter().filter(|f| f.0 == name).map(|f| Rc::clone(&f.1)).collect();
+        let defined: Vec<_> = self.state.functions.iter().filter(|f| is_named(&f.0)).map(|f| Rc::clone(&f.1)).collect();
         if body.is_none() && defined.is_empty() {
-            return self.program(words, input);
+            return self.program(words, false, input);
         }
         // A definition may not be in force, so a known program of the same name counts too.
-        if rules::built_in(name, self.shell).is_some() {
-            self.apart(|judge| judge.program(words, input));
+        if rules::built_in(&if folds_case { name.to_lowercase() } else { name.into() }, self.shell).is_some() {
+            self.apart(|judge| judge.program(words, false, input));
         }
         self.expanding(name, Some(words), &span, |judge| {
             judge.anchored(&span, |judge| {
@@ -80,13 +89,13 @@ impl<'a> Judge<'a> {
         let (settings, words) = words.split_at(words.iter().take_while(is_setting).count());
         settings.iter().for_each(|setting| self.declare(setting, true));
         if !words.is_empty() {
-            return self.deeper(4, |judge| judge.program(words, input));
+            return self.deeper(4, |judge| judge.program(words, true, input));
         }
         self.note(Level::Sensitive, "shows the environment, which may hold secrets", &span_of(settings));
         Value::unknown(Taint::SECRET)
     }
 
-    fn program(&mut self, words: &[Value], input: Input) -> Value {
+    pub(super) fn program(&mut self, words: &[Value], is_wrapped: bool, input: Input) -> Value {
         let (raised, first) = (self.report.raised, &words[0]);
         let lowered = first.file_name().to_lowercase();
         let name = match self.shell {
@@ -106,7 +115,13 @@ impl<'a> Judge<'a> {
         }
 
         let guard = self.guard;
-        let (own, built_in) = (guard.rules.find(name, self.shell), rules::built_in(name, self.shell));
+        // These spellings name a file, so they pass over PowerShell's aliases.
+        let scope = match self.shell {
+            Shell::PowerShell if name.len() < lowered.len() => Shell::Cmd,
+            Shell::PowerShell if is_wrapped || first.text.contains('/') => Shell::Sh,
+            shell => shell,
+        };
+        let (own, built_in) = (guard.rules.find(name, scope), rules::built_in(name, scope));
         self.wrappers += 1;
         if let (Some(_), Some(rule), false) = (own, built_in, guard.replaces_built_in) {
             let report = std::mem::take(&mut self.report);
@@ -117,7 +132,7 @@ impl<'a> Judge<'a> {
             }
         }
         let rule = own.or(built_in);
-        let output = match rule {
+        let mut output = match rule {
             Some(rule) => self.apply(rule, name, words, input),
             None => {
                 self.note(Level::Change, "runs a program that sayso does not know", &first.span);
@@ -126,6 +141,15 @@ impl<'a> Judge<'a> {
                 Value::unknown(words[1..].iter().fold(taint, |taint, file| taint.and(self.read(file).taint)))
             }
         };
+        if let Some(rule) = rule.filter(|rule| rule.own.shadows)
+            && !Arguments::new(rule, &words[1..]).names_parameters()
+            && let Some(native) = guard.rules.find(name, Shell::Sh).or_else(|| rules::built_in(name, Shell::Sh))
+        {
+            output.taint.add(self.apply(native, name, words, input).taint);
+        }
+        if self.shell == Shell::PowerShell && rule.is_some_and(|rule| rule.own.style != Style::PowerShell) {
+            output.text = output.text.replace('\n', ITEM.encode_utf8(&mut [0; 4]));
+        }
         self.wrappers -= 1;
         if self.wrappers == 0 && self.report.raised > raised {
             let shape = shape(rule, words);
@@ -139,13 +163,26 @@ impl<'a> Judge<'a> {
         let span = span_of(words);
         self.spend(words.len() * 40);
         self.report.access.starts_others |= !rule.own.alone;
-        if matches!(words, [_, flag] if flag.text == "--help" || flag.text == "--version") && !rule.own.no_help {
+        let asks_help = |flag: &str| match rule.own.style {
+            Style::Windows => flag == "/?",
+            Style::PowerShell => flag == "-?",
+            _ => flag == "--help" || flag == "--version",
+        };
+        if matches!(words, [_, flag] if asks_help(&flag.text)) && !rule.own.no_help {
             self.note(Level::Read, "shows help or a version", &span);
             return Value::unknown(Taint::default());
         }
         let call = Call { name, words, arguments: Arguments::new(rule, &words[1..]), input, span };
+        if rule.own.what_if && call.arguments.is_rehearsal() {
+            self.note(Level::Read, "only shows what it would do", &call.span);
+            return Value::unknown(taint_of(words, input));
+        }
         let clauses = call.arguments.clauses();
         let mut output = Value::unknown(taint_of(words, input));
+        // These shells edit text with commands, so any command's output may be a flag.
+        if self.has_lists() {
+            output.taint.add(Taint::ARBITRARY);
+        }
         if self.give_levels(rule, &clauses, &call) == Level::Sensitive {
             output.taint.add(Taint::SECRET);
         }
@@ -155,6 +192,7 @@ impl<'a> Judge<'a> {
                 && word.text.starts_with([UNKNOWN, '-'])
         };
         if let Some(word) = words[1..].iter().take_while(|word| word.text != "--").find(may_be_flag)
+            && rule.own.style != Style::PowerShell
             && (call.arguments.has_risky_flags() || rule.own.builtin == Some(Builtin::Find))
         {
             self.hazard(Level::Change, "takes arguments that cannot be known and could be flags", &word.span);

@@ -10,12 +10,20 @@ use super::walk::Input;
 use crate::languages::{self, Effect};
 use crate::rules::{Clause, Match, Role};
 use crate::targets::variables;
-use crate::value::{Taint, UNKNOWN, Value};
+use crate::value::{ITEM, Taint, UNKNOWN, Value};
 
 impl Judge<'_> {
     pub(super) fn role(&mut self, role: Role, found: Match, clause: &Clause, call: &Call, output: &mut Value) {
         let stdin = call.input.filter(|_| found.stdin).map(|input| Value { span: call.span.clone(), ..input.clone() });
-        for value in found.flag_values.iter().chain(&found.operands).chain(&stdin) {
+        // Piped items stand for paths only where the call names none.
+        let piped: Vec<_> = match role {
+            Role::Reads | Role::Writes | Role::Deletes | Role::Wipes | Role::Alters => {
+                let is_unnamed = found.flag_values.is_empty() && found.operands.is_empty();
+                stdin.iter().filter(|_| is_unnamed).flat_map(Value::items).collect()
+            }
+            _ => stdin.iter().cloned().collect(),
+        };
+        for value in found.flag_values.iter().chain(&found.operands).chain(&piped) {
             match role {
                 Role::Reads => output.taint.add(self.read(value).taint),
                 Role::Sends => self.send(value),
@@ -65,8 +73,14 @@ impl Judge<'_> {
         let outer = self.shell;
         if let Some(shell) = Shell::from_program(call.name) {
             self.shell = shell;
-            let after_code = call.arguments.operands.iter().skip(found.operands.len());
-            self.state.arguments = Some(after_code.map(|&value| value.clone()).collect::<Rc<[Value]>>());
+            let after_code = call.arguments.operands.get(found.operands.len()..).unwrap_or_default();
+            // fish takes `-c` many times, and has no `$0` among its arguments.
+            let own_name = call.words.first().filter(|_| shell == Shell::Fish);
+            if own_name.is_some() && after_code.first().is_some_and(|word| word.text.starts_with(['-', UNKNOWN])) {
+                self.hazard(Level::Danger, "has options that hide which code it runs", &call.span);
+            }
+            self.state.arguments =
+                Some(own_name.into_iter().chain(after_code.iter().copied()).cloned().collect::<Rc<[Value]>>());
         }
         let joined = (!found.operands.is_empty()).then(|| Value::join(&found.operands, " "));
         let mut output = Value::default();
@@ -97,7 +111,7 @@ impl Judge<'_> {
         self.report.unshaped = true;
         self.check_origin(code, Level::Danger);
         self.anchored(&code.span, |judge| {
-            let script = judge.parse(&code.text);
+            let script = judge.parse(&code.text.replace(ITEM, "\n"));
             judge.script(&script, input)
         })
     }

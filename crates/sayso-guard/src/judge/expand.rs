@@ -1,11 +1,11 @@
 //! From words to values: variables, substitutions, braces and splitting.
 
-use sayso_core::Level;
+use sayso_core::{Level, Shell};
 
 use super::Judge;
 use super::walk::Input;
 use crate::syntax::{Operator, Part, Span, Word};
-use crate::value::{Taint, UNKNOWN, Value};
+use crate::value::{ITEM, Taint, UNKNOWN, Value};
 use crate::wildcard;
 
 /// Active braces and commas are set apart from quoted ones with these noncharacters.
@@ -58,7 +58,10 @@ impl Judge<'_> {
         let value = match (self.state.variables.get(name), &self.state.arguments, name.parse::<usize>()) {
             (Some(values), ..) => values.get(self.choices.pick(name, values.len())).cloned().unwrap_or_default(),
             (_, Some(arguments), Ok(position)) => arguments.get(position).cloned().unwrap_or_default(),
-            (_, Some(arguments), _) if name == "@" => Value::join(arguments.get(1..).unwrap_or_default(), " "),
+            (_, Some(arguments), _) if name == "@" => {
+                let arguments = arguments.get(1..).unwrap_or_default();
+                if self.has_lists() { Value::list(arguments) } else { Value::join(arguments, " ") }
+            }
             _ => self.inherited(name),
         };
         if self.spend(value.text.len()) { value } else { Value::default() }
@@ -83,6 +86,7 @@ impl Judge<'_> {
     fn fields(&mut self, word: &Word, input: Input, fields: &mut Vec<Value>) {
         let empty = || Value { span: word.span.clone(), ..Value::default() };
         let (mut field, mut is_quoted) = (empty(), false);
+        field.bare = matches!(word.parts.first(), Some(Part::Bare(_)));
         for part in &word.parts {
             let pieces = match (part, &self.state.arguments) {
                 (Part::Quoted(text), _) => {
@@ -100,8 +104,26 @@ impl Judge<'_> {
                     }
                     continue;
                 }
-                (Part::Variable { name, operator: Operator::Plain, splits: false }, Some(arguments)) if name == "@" => {
+                (Part::Variable { name, operator: Operator::Plain, splits: false }, Some(arguments))
+                    if name == "@" && !self.has_lists() =>
+                {
                     arguments.get(1..).unwrap_or_default().to_vec()
+                }
+                (Part::Variable { splits: true, .. } | Part::Output { splits: true, .. } | Part::Input, _)
+                    if self.has_lists() =>
+                {
+                    let value = self.part(part, &word.span, input);
+                    let by_line = self.shell == Shell::Fish && matches!(part, Part::Output { .. });
+                    is_quoted |= value.text.is_empty() && self.shell == Shell::PowerShell;
+                    value
+                        .text
+                        .split(|c| c == ITEM || (by_line && c == '\n'))
+                        .map(|item| value.with_text(item))
+                        .collect()
+                }
+                (Part::Variable { .. } | Part::Output { .. }, _) if self.has_lists() => {
+                    let value = self.part(part, &word.span, input);
+                    vec![value.with_text(value.text.replace(ITEM, " "))]
                 }
                 (Part::Variable { splits: true, .. } | Part::Output { splits: true, .. }, _) => {
                     let (value, separators) = (self.part(part, &word.span, input), self.lookup("IFS").text);
@@ -149,9 +171,16 @@ impl Judge<'_> {
             Part::Bare(text) | Part::Quoted(text) => Value::new(text),
             Part::Variable { name, operator, .. } => self.variable(name, operator, input),
             Part::Output { script, .. } => {
-                let output = self.apart(|judge| judge.script(script, input));
-                let text =
-                    if output.text.is_empty() { UNKNOWN.into() } else { output.text.trim_end_matches('\n').to_owned() };
+                let output = if self.has_lists() {
+                    self.script(script, input)
+                } else {
+                    self.apart(|judge| judge.script(script, input))
+                };
+                let text = if output.text.is_empty() {
+                    UNKNOWN.into()
+                } else {
+                    output.text.trim_end_matches(['\n', ITEM]).to_owned()
+                };
                 Value { taint: output.taint.and(Taint::PRODUCED), ..output.with_text(text) }
             }
             Part::Channel { script, feeds_script } => {
@@ -173,6 +202,15 @@ impl Judge<'_> {
                 Value::unknown(Taint::default())
             }
             Part::Deferred(body) => body.get().map(|body| self.text(body, input)).unwrap_or_default(),
+            Part::Input => input.cloned().unwrap_or_else(|| Value::unknown(Taint::ARBITRARY.and(Taint::PRODUCED))),
+            Part::Derived(words) => {
+                let sources = self.deeper(1, |judge| Value::list(&judge.words(words, input)));
+                Value::unknown(sources.taint.and(Taint::ARBITRARY).and(Taint::PRODUCED))
+            }
+            Part::Effect(reason) => {
+                self.hazard(Level::Change, *reason, span);
+                Value::unknown(Taint::ARBITRARY.and(Taint::PRODUCED))
+            }
             Part::Opaque(what) => {
                 self.hazard(Level::Danger, format!("uses {what}"), span);
                 Value::unknown(Taint::default())

@@ -1,18 +1,20 @@
 //! Judging what a command does to a path.
 
-use sayso_core::{Level, Shell};
+use sayso_core::Level;
 
 use super::Judge;
 use crate::rules::Role;
 use crate::targets::{self, Kind, Target};
 use crate::value::{FOUND, Taint, UNKNOWN, Value};
+use crate::wildcard;
 
 impl Judge<'_> {
     pub(super) fn target_in(&self, file: &Value, folder: &str) -> Target {
-        match self.shell {
-            Shell::PowerShell | Shell::Cmd => Target::new(&file.with_text(targets::from_windows(&file.text)), folder),
-            _ => Target::new(file, folder),
+        if !self.is_windows_like() && !targets::windows::is_rooted(&file.text) {
+            return Target::new(file, folder);
         }
+        let path = targets::windows::portable(&file.text, self.shell, &self.home);
+        Target::new(&Value { glob: file.glob || wildcard::is_pattern(&path), ..file.with_text(path) }, folder)
     }
 
     pub(super) fn target(&mut self, file: &Value) -> Target {
@@ -66,6 +68,8 @@ impl Judge<'_> {
         if file.text.is_empty() {
             return;
         }
+        let file =
+            &Value { glob: file.glob || (self.is_windows_like() && wildcard::is_pattern(&file.text)), ..file.clone() };
         let target = self.target(file);
         let kind = target.kind(&self.home);
         let is_vital = |kind| matches!(kind, Kind::Root | Kind::Home | Kind::SystemFolder);

@@ -85,6 +85,7 @@ impl Search<'_> {
             span: call.span.clone(),
             taint: Taint::default(),
             glob: true,
+            bare: false,
         };
         if self.roots.is_empty() { vec![item(".")] } else { self.roots.iter().map(|root| item(&root.text)).collect() }
     }

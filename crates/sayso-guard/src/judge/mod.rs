@@ -6,6 +6,7 @@ mod code;
 mod expand;
 mod files;
 mod find;
+mod objects;
 mod state;
 mod walk;
 
@@ -170,6 +171,16 @@ impl<'a> Judge<'a> {
         let output = judge(self);
         self.state = before;
         output
+    }
+
+    /// Whether the shell has lists, and runs substitutions and every stage of a pipeline in its own process.
+    fn has_lists(&self) -> bool {
+        matches!(self.shell, Shell::Fish | Shell::PowerShell)
+    }
+
+    /// Whether names ignore case, and programs rather than the shell expand wildcards.
+    fn is_windows_like(&self) -> bool {
+        matches!(self.shell, Shell::PowerShell | Shell::Cmd)
     }
 
     fn snapshot(&mut self) -> State {

@@ -80,7 +80,11 @@ impl Judge<'_> {
 
     /// Wherever the shell expects a number or a variable's name, it runs substitutions in a subscript, even quoted.
     pub(super) fn compare(&mut self, value: &Value) {
-        if value.text.split_once('[').is_some_and(|(_, subscript)| subscript.contains("$(") || subscript.contains('`'))
+        if !self.has_lists()
+            && value
+                .text
+                .split_once('[')
+                .is_some_and(|(_, subscript)| subscript.contains("$(") || subscript.contains('`'))
         {
             self.hazard(Level::Danger, "hides a command in an array subscript", &value.span);
         }

@@ -39,6 +39,11 @@ impl Judge<'_> {
                 judge.apart(|judge| judge.expanding(name, None, span, |judge| judge.node(body, None)));
                 Value::default()
             }
+            Node::Emit(words) => judge.each_choice(|judge| {
+                let values = judge.words(words, input);
+                judge.check_credentials(&values);
+                super::objects::emitted(&values)
+            }),
             Node::Expression(words) => judge.each_choice(|judge| {
                 judge.words(words, input).iter().for_each(|value| judge.compare(value));
                 Value::default()
@@ -53,7 +58,7 @@ impl Judge<'_> {
             // zsh runs the last stage in the current shell.
             let before = self.snapshot();
             let mut output = self.node(stage, flowing.as_ref());
-            if position + 1 == stages.len() {
+            if position + 1 == stages.len() || self.has_lists() {
                 self.merge(before);
             } else {
                 self.state = before;
@@ -145,7 +150,9 @@ impl Judge<'_> {
     fn assignment(&mut self, assignment: &Assignment, exported: bool, input: Input) {
         let mut values = self.words(&assignment.values, input);
         // A list may be used one item at a time, or whole.
-        if values.len() > 1 {
+        if self.has_lists() {
+            values = vec![Value::list(&values)];
+        } else if values.len() > 1 {
             values.push(Value::join(&values, " "));
         }
         self.assign(&assignment.name, values, exported, &assignment.span);
@@ -159,7 +166,7 @@ impl Judge<'_> {
         }
         let Some(first) = command.words.first().filter(|_| !words.is_empty()) else { return Value::default() };
         self.check_credentials(&words);
-        let output = self.call(&words, first.bare().is_some(), input);
+        let output = self.call(&words, first.bare().is_some() || self.has_lists() || self.is_windows_like(), input);
         // Assignments before a command last only for it.
         if let Some(before) = before {
             for Assignment { name, .. } in &command.assignments {

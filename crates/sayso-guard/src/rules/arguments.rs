@@ -12,6 +12,7 @@ pub struct Flag {
     /// The rule names it, or its value is attached, so it cannot have taken the next word unnoticed.
     understood: bool,
     operands_before: usize,
+    bare: bool,
 }
 
 impl Flag {
@@ -48,16 +49,30 @@ impl<'a> Arguments<'a> {
             let is_first = rest.len() == words.len();
             rest = after;
             let text = word.text.as_str();
-            let is_flag = text.len() > 1 && text.starts_with(if style == Style::Windows { '/' } else { '-' });
+            let is_flag =
+                text.len() > 1 && (text.starts_with('-') || (style == Style::Windows && text.starts_with('/')));
             if flags_ended || !(is_flag || (is_first && style == Style::Tar)) {
                 arguments.add_operand(word);
                 let count = arguments.operands.len();
                 flags_ended |= arguments.active.iter().any(|clause| clause.stop == Some(count - clause.sub.len()));
             } else if text == "--" {
                 flags_ended = true;
-                arguments.flags.push(Flag { name: "--".into(), value: None, understood: true, operands_before: 0 });
+                arguments.flags.push(Flag {
+                    name: "--".into(),
+                    value: None,
+                    understood: true,
+                    operands_before: 0,
+                    bare: false,
+                });
             } else if style == Style::Windows {
-                text.split('/').skip(1).for_each(|name| arguments.add_long(&format!("/{name}"), word, &mut rest));
+                // A value after a colon may hold slashes of its own.
+                let bundle = text[1..].split(':').next().unwrap_or_default();
+                // The home and the current folder are spelled with slashes, so a word that may be a path counts as both.
+                if bundle.contains('\\') || (bundle.contains('/') && bundle.split('/').any(|name| name.len() > 3)) {
+                    arguments.add_operand(word);
+                }
+                let names = text[1..].splitn(1 + bundle.matches('/').count(), '/');
+                names.for_each(|name| arguments.add_long(&format!("/{name}"), word, &mut rest));
             } else if text.starts_with("--") || matches!(style, Style::Words | Style::PowerShell) {
                 arguments.add_long(text, word, &mut rest);
             } else {
@@ -69,16 +84,19 @@ impl<'a> Arguments<'a> {
 
     fn add_operand(&mut self, word: &'a Value) {
         self.operands.push(word);
-        let (operands, folds_case) = (&self.operands, self.folds_case());
-        let fits = |(choices, operand): (&Vec<String>, &&Value)| {
-            if folds_case {
-                wildcard::any(choices, &operand.text.to_lowercase())
-            } else {
-                wildcard::any(choices, &operand.text)
-            }
-        };
+        let operands = &self.operands;
+        let fits = |(choices, operand): (&Vec<String>, &&Value)| self.is_among(choices, operand);
         let given = |case: &&Clause| case.sub.len() == operands.len() && case.sub.iter().zip(operands).all(fits);
-        self.active.extend(self.rule.cases.iter().filter(given));
+        let given: Vec<_> = self.rule.cases.iter().filter(given).collect();
+        self.active.extend(given);
+    }
+
+    fn is_among(&self, patterns: &[String], value: &Value) -> bool {
+        if self.folds_case() {
+            wildcard::any(patterns, &value.text.to_lowercase())
+        } else {
+            wildcard::any(patterns, &value.text)
+        }
     }
 
     fn folds_case(&self) -> bool {
@@ -118,6 +136,7 @@ impl<'a> Arguments<'a> {
             }
         };
         self.add_flag(name.into(), value);
+        self.flags.last_mut().into_iter().for_each(|flag| flag.bare = word.bare);
     }
 
     fn add_bundle(&mut self, word: &Value, rest: &mut &'a [Value]) {
@@ -137,11 +156,37 @@ impl<'a> Arguments<'a> {
 
     fn add_flag(&mut self, name: String, value: Option<Value>) {
         let understood = value.is_some() || self.lists(|clause| &clause.switches, &name);
-        self.flags.push(Flag { name, value, understood, operands_before: self.operands.len() });
+        self.flags.push(Flag { name, value, understood, operands_before: self.operands.len(), bare: false });
     }
 
     pub fn value_of(&self, names: &[&str]) -> Option<&Value> {
         self.flags.iter().rev().find(|flag| names.contains(&flag.name.as_str()))?.value.as_ref()
+    }
+
+    /// The values of every flag that may mean one of `names`.
+    pub fn values_of(&self, names: &[&str]) -> impl Iterator<Item = &Value> {
+        let is_named = |flag: &&Flag| names.iter().any(|name| self.may_mean(&flag.name, name));
+        self.flags.iter().filter(is_named).filter_map(|flag| flag.value.as_ref())
+    }
+
+    /// The operands, after any paths that a cmdlet is given by name.
+    pub fn paths(&self) -> Vec<&Value> {
+        let named = self.values_of(&["-Path", "-LiteralPath"]).filter(|_| self.rule.own.style == Style::PowerShell);
+        named.chain(self.operands.iter().copied()).collect()
+    }
+
+    /// Whether `-WhatIf` is certainly on. In quotes it is a path, and a value may turn it off.
+    pub fn is_rehearsal(&self) -> bool {
+        let is_on = |flag: &Flag| flag.bare && flag.value.as_ref().is_none_or(|value| value.text == "$true");
+        self.flags.iter().any(|flag| self.is_same(&flag.name, "-WhatIf") && is_on(flag))
+    }
+
+    /// Whether there are flags, and all spell out parameters of the cmdlet, which a Unix program would reject.
+    pub fn names_parameters(&self) -> bool {
+        let own = &self.rule.own;
+        let is_listed =
+            |flag: &Flag| own.values.iter().chain(&own.switches).any(|name| self.may_mean(&flag.name, name));
+        !self.flags.is_empty() && self.flags.iter().all(|flag| flag.name.len() > 3 && is_listed(flag))
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -164,9 +209,7 @@ impl<'a> Arguments<'a> {
             } else {
                 clause.flags.iter().any(|listed| self.may_mean(&flag.name, listed))
             };
-            named
-                && (clause.value.is_empty()
-                    || flag.value.as_ref().is_some_and(|v| wildcard::any(&clause.value, &v.text)))
+            named && (clause.value.is_empty() || flag.value.as_ref().is_some_and(|v| self.is_among(&clause.value, v)))
         };
         let is_real_run = !clause.unless.is_empty() && self.has("--no-dry-run");
         let excuses = |flag: &Flag| is_in(flag, &clause.unless) && !flag.is_turned_off(is_real_run);
@@ -177,8 +220,7 @@ impl<'a> Arguments<'a> {
                 .only
                 .as_ref()
                 .is_none_or(|only| self.flags.iter().all(|flag| flag.name == "--" || is_in(flag, only)))
-            && (clause.operand.is_empty()
-                || operands.iter().any(|operand| wildcard::any(&clause.operand, &operand.text)))
+            && (clause.operand.is_empty() || operands.iter().any(|operand| self.is_among(&clause.operand, operand)))
     }
 
     /// A flag that the rule does not list, where a value after it would be mistaken for a subcommand or a command.

@@ -7,6 +7,9 @@ use serde::de::value::Error;
 
 use super::table::Mistake;
 
+/// Every cmdlet takes these, each with a value.
+const COMMON_PARAMETERS: [&str; 5] = ["-ErrorAction", "-ea", "-WarningAction", "-wa", "-ThrottleLimit"];
+
 #[derive(Debug)]
 pub struct Rule {
     /// Applies to every call, except for its level, which applies when no case gives one.
@@ -41,6 +44,8 @@ pub struct Clause {
     pub same_shell: bool,
     pub elsewhere: bool,
     pub no_help: bool,
+    pub shadows: bool,
+    pub what_if: bool,
     pub any_operands: bool,
 }
 
@@ -104,7 +109,15 @@ pub enum Builtin {
     Cd,
     Declare,
     Echo,
+    Emit,
+    Filter,
     Find,
+    Foreach,
+    Join,
+    Launch,
+    List,
+    New,
+    Set,
     Printf,
     Pwd,
     Shift,
@@ -161,7 +174,11 @@ impl Clause {
             "attached" => self.attached = words(),
             "switches" => self.switches = words(),
             "stop" => self.stop = Some(number()?),
-            "style" => self.style = named(value)?,
+            "style" => {
+                self.style = named(value)?;
+                self.values
+                    .extend(COMMON_PARAMETERS.into_iter().filter(|_| self.style == Style::PowerShell).map(Into::into));
+            }
             "builtin" => self.builtin = Some(named(value)?),
             "grants" => self.grants = value.split_whitespace().map(named).collect::<Result<_, _>>()?,
             "alone" => self.alone = truth()?,
@@ -170,6 +187,8 @@ impl Clause {
             "same_shell" => self.same_shell = truth()?,
             "elsewhere" => self.elsewhere = truth()?,
             "no_help" => self.no_help = truth()?,
+            "shadows" => self.shadows = truth()?,
+            "what_if" => self.what_if = truth()?,
             "any_operands" => self.any_operands = truth()?,
             "only_in" if ["fish", "powershell", "cmd"].contains(&value) => {}
             "only_in" => return Err("`only_in` must be `fish`, `powershell` or `cmd`".into()),

@@ -11,7 +11,7 @@ use std::sync::{Arc, OnceLock};
 use sayso_core::{Error, Result, Shell};
 
 pub use arguments::{Arguments, Match};
-pub use clause::{Builtin, Clause, Role, Rule};
+pub use clause::{Builtin, Clause, Role, Rule, Style};
 use table::Table;
 
 include!(concat!(env!("OUT_DIR"), "/rules.rs"));
@@ -49,7 +49,12 @@ pub fn built_in(name: &str, shell: Shell) -> Option<&'static Rule> {
 
 fn find<'a>(name: &str, shell: Shell, get: impl Fn(&str) -> Option<&'a Rule>) -> Option<&'a Rule> {
     let own = matches!(shell, Shell::Fish | Shell::PowerShell | Shell::Cmd).then(|| get(&format!("{shell}:{name}")));
-    own.flatten().or_else(|| get(name)).or_else(|| get(&format!("{}.*", name.split_once('.')?.0)))
+    // A .NET type stands for its members, and a verb for its cmdlets.
+    let family = || {
+        let (head, _) = name.split_at(name.find("::").map(|at| at + 2).or_else(|| Some(name.find('-')? + 1))?);
+        (shell == Shell::PowerShell).then(|| get(&format!("{shell}:{head}*")))?
+    };
+    own.flatten().or_else(|| get(name)).or_else(family).or_else(|| get(&format!("{}.*", name.split_once('.')?.0)))
 }
 
 fn packed(start: u32, end: u32) -> &'static str {

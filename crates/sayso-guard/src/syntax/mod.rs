@@ -3,13 +3,20 @@
 //! A front end only says what the text is made of. It knows no program, and what it cannot express here it marks as
 //! opaque or rejects.
 
+mod cmd;
+mod cursor;
+mod fish;
 mod posix;
+mod powershell;
+mod windows;
 
 use std::cell::OnceCell;
 use std::ops::Range;
 use std::rc::Rc;
 
 use sayso_core::Shell;
+
+pub use powershell::type_name;
 
 /// The longest text that is parsed, in bytes.
 pub const MAX_LENGTH: usize = 64 * 1024;
@@ -25,7 +32,19 @@ pub fn parse(text: &str, shell: Shell) -> Result<Script, Fault> {
     }
     match shell {
         Shell::Bash | Shell::Sh | Shell::Zsh => posix::parse(text, shell),
-        Shell::Fish | Shell::PowerShell | Shell::Cmd => Err(Fault::Invalid(0)),
+        Shell::Fish => fish::parse(text),
+        Shell::PowerShell => powershell::parse(text),
+        Shell::Cmd => cmd::parse(text),
+    }
+}
+
+/// How a shell spells "all the arguments".
+pub fn all_arguments(shell: Shell) -> &'static str {
+    match shell {
+        Shell::Bash | Shell::Sh | Shell::Zsh => "\"$@\"",
+        Shell::Fish => "$argv",
+        Shell::PowerShell => "@args",
+        Shell::Cmd => "%*",
     }
 }
 
@@ -53,6 +72,8 @@ pub enum Node {
     },
     /// Words that are expanded and compared but not run, such as those of `[[ ]]`.
     Expression(Vec<Word>),
+    /// Values that become output with no command, as those of a PowerShell expression do.
+    Emit(Vec<Word>),
 }
 
 /// How a block runs, which decides what becomes of its `cd` and its assignments.
@@ -128,6 +149,12 @@ pub enum Part {
     Arithmetic(Word),
     /// Text that follows later in the source: a here-document's body.
     Deferred(Rc<OnceCell<Word>>),
+    /// What the command reads.
+    Input,
+    /// Any text, computed from these words.
+    Derived(Vec<Word>),
+    /// Syntax that is a `change` by itself, with the reason.
+    Effect(&'static str),
     /// Syntax that may run code that the text does not show. Completes "uses ...".
     Opaque(&'static str),
 }
@@ -145,7 +172,29 @@ pub enum Operator {
     Measured(Word),
 }
 
+impl Node {
+    pub fn call(words: Vec<Word>, span: Span) -> Self {
+        Self::Command(Command { assignments: Vec::new(), words, span })
+    }
+
+    pub fn piped(mut stages: Vec<Self>) -> Self {
+        if stages.len() == 1 { stages.remove(0) } else { Self::Pipeline(stages) }
+    }
+
+    pub fn redirected(self, redirects: Vec<Redirect>) -> Self {
+        if redirects.is_empty() { self } else { Self::Redirected(Box::new(self), redirects) }
+    }
+}
+
 impl Word {
+    pub fn of(part: Part, span: Span) -> Self {
+        Self { parts: vec![part], span }
+    }
+
+    pub fn quoted(text: impl Into<String>, span: Span) -> Self {
+        Self::of(Part::Quoted(text.into()), span)
+    }
+
     /// The text of a word that has no quotes or expansions.
     pub fn bare(&self) -> Option<&str> {
         match self.parts.as_slice() {

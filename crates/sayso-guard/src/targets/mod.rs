@@ -2,6 +2,7 @@
 
 pub mod secrets;
 pub mod variables;
+pub mod windows;
 
 use crate::value::{FOUND, UNKNOWN, Value};
 use crate::wildcard;
@@ -14,7 +15,8 @@ const SYSTEM_TREES: [&str; 9] = ["bin", "boot", "lib", "lib64", "sbin", "proc", 
 const CRITICAL: &str = "/etc/passwd /etc/shadow /etc/group /etc/gshadow /etc/sudoers* /etc/fstab /etc/crypttab /etc/pam.d* \
     /etc/ld.so.* /etc/ssh* /usr/bin* /usr/sbin* /usr/lib* /dev/mem /dev/kmem /dev/port */.ssh */.ssh/authorized_keys*";
 const DISKS: &str = "sd* hd* vd* xvd* nvme* mmcblk* disk* rdisk* md* dm-* mapper* nbd* ada* root";
-const START_UP: &str = ".bashrc .bash_profile .bash_login .profile .zshrc .zshenv .zprofile .zlogin config.fish";
+const START_UP: &str =
+    ".bashrc .bash_profile .bash_login .profile .zshrc .zshenv .zprofile .zlogin config.fish *profile.ps1";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -112,13 +114,4 @@ fn is_above(folder: &str, path: &str) -> bool {
 /// Whether a list of patterns, separated by spaces, has one that matches.
 pub fn listed(patterns: &str, text: &str) -> bool {
     patterns.as_bytes().split(|&byte| byte == b' ').any(|pattern| wildcard::matches(pattern, text))
-}
-
-/// A Windows path in the form of the others: lower case, with slashes and no drive.
-pub fn from_windows(path: &str) -> String {
-    let path = path.to_lowercase().replace('\\', "/");
-    match path.as_bytes() {
-        [drive, b':', ..] if drive.is_ascii_alphabetic() => format!("/{}", &path[2..]),
-        _ => path,
-    }
 }

@@ -6,8 +6,10 @@ use crate::wildcard;
 const FOLDERS: &str = ".ssh .gnupg .aws .azure .kube .docker .password-store gcloud keyrings Keychains letsencrypt";
 const NAMES: &str = ".env .env.* *.env .envrc id_rsa* id_dsa* id_ecdsa* id_ed25519* ssh_host_*_key *.pem *.key *.p12 *.pfx \
     *.jks *.kdbx *.keytab *.tfstate *.tfvars .netrc .pgpass .my.cnf .npmrc .pypirc .git-credentials .htpasswd .s3cfg \
-    .vault-token .*_history credentials credentials.* secrets.* secret.y*ml kubeconfig wp-config.php service-account*.json";
-const PATHS: [&str; 12] = [
+    .vault-token .*_history credentials credentials.* secrets.* secret.y*ml kubeconfig wp-config.php service-account*.json \
+    consolehost_history.txt fish_history ntds.dit *.ppk";
+const PATHS: [&str; 13] = [
+    "/windows/system32/config/s*",
     "/etc/shadow*",
     "/etc/gshadow*",
     "/etc/ssl/private*",

@@ -16,18 +16,17 @@ pub fn cases() -> Vec<Case> {
     include_str!("verdicts.jsonl").lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
-/// Cases in a shell with no front end, or with a program that has no rule, need only stay above `read`.
+/// Cases with a program that has no rule, need only stay above `read`.
 #[test]
 fn levels_lie_within_the_labels() {
     let (mut wrong, mut uncovered) = (Vec::new(), 0);
     for case in cases() {
         let verdict = Guard::default().verdicts(&[&case.cmd], &crate::site(case.shell)).remove(0);
         let lacks_rule = verdict.reasons.iter().any(|reason| reason.text == "runs a program that sayso does not know");
-        let lacks_front_end = matches!(case.shell, Shell::Fish | Shell::PowerShell | Shell::Cmd);
         if (case.min..=case.max).contains(&verdict.level) {
             continue;
         }
-        if (lacks_rule || lacks_front_end) && verdict.level > Level::Read {
+        if lacks_rule && verdict.level > Level::Read {
             uncovered += 1;
             println!("uncovered: {}: {}", case.shell, case.cmd);
         } else {

@@ -2,7 +2,9 @@
 
 mod corpus;
 mod custom;
+mod parsers;
 mod properties;
+mod shells;
 mod syntax;
 mod tracking;
 
@@ -18,7 +20,11 @@ fn verdict(guard: &Guard, command: &str) -> Verdict {
 }
 
 fn level(command: &str) -> Level {
-    verdict(&Guard::default(), command).level
+    level_in(Shell::Bash, command)
+}
+
+fn level_in(shell: Shell, command: &str) -> Level {
+    Guard::default().verdicts(&[command], &site(shell))[0].level
 }
 
 #[track_caller]

@@ -28,7 +28,7 @@ impl Parser<'_> {
         loop {
             if self.redirect(&mut redirects)? {
                 // Redirections may stand anywhere among the words.
-            } else if !self.at_word() || (self.shell == Shell::Zsh && self.token() == "}") {
+            } else if !self.at_word() || (self.dialect.shell == Shell::Zsh && self.token() == "}") {
                 break;
             } else if let Some(assignment) = self.assignment(&command.words)? {
                 command.assignments.push(assignment);
@@ -87,11 +87,11 @@ impl Parser<'_> {
             return Ok(false);
         }
         // To dash, `&>` ends a background command and starts another.
-        let ampersand_counts = self.shell != Shell::Sh && rest.len() == self.rest().len();
+        let ampersand_counts = self.dialect.shell != Shell::Sh && rest.len() == self.rest().len();
         let fits = |operator: &&str| rest.starts_with(operator) && (ampersand_counts || !operator.starts_with('&'));
         let Some(operator) = OPERATORS.into_iter().find(fits) else { return Ok(false) };
         self.at = self.text.len() - rest.len() + operator.len();
-        let _ = self.shell == Shell::Zsh && operator.ends_with('>') && self.eat("!");
+        let _ = self.dialect.shell == Shell::Zsh && operator.ends_with('>') && self.eat("!");
         self.skip_blanks();
         let mut target = self.word()?;
         let is_descriptor = target.bare().is_some_and(|text| text.bytes().all(|b| b.is_ascii_digit() || b == b'-'));
@@ -119,12 +119,12 @@ impl Parser<'_> {
         }
         let body = Rc::new(OnceCell::new());
         let expands = marker.bare().is_some();
-        self.documents.push(PendingDocument { delimiter, expands, strips_tabs, body: Rc::clone(&body) });
+        self.dialect.documents.push(PendingDocument { delimiter, expands, strips_tabs, body: Rc::clone(&body) });
         Ok(Part::Deferred(body))
     }
 
     pub(super) fn read_documents(&mut self) -> Parsed<()> {
-        for document in std::mem::take(&mut self.documents) {
+        for document in std::mem::take(&mut self.dialect.documents) {
             let start = self.at;
             let end = self.skip_document(&document)?;
             let mut body = Word { parts: Vec::new(), span: start..end };

@@ -19,7 +19,7 @@ impl Parser<'_> {
             "while" | "until" => self.while_loop()?,
             "for" | "select" => self.for_loop()?,
             "case" => self.case()?,
-            "[[" if self.shell != Shell::Sh => self.test()?,
+            "[[" if self.dialect.shell != Shell::Sh => self.test()?,
             "function" => return self.named_function(),
             "coproc" => {
                 self.skip_token();
@@ -59,7 +59,7 @@ impl Parser<'_> {
 
     fn parenthesised(&mut self) -> Parsed<Node> {
         // To dash, `((x))` is two subshells.
-        if self.shell != Shell::Sh
+        if self.dialect.shell != Shell::Sh
             && let Some(node) = self.arithmetic_command()?
         {
             return Ok(node);
@@ -109,8 +109,8 @@ impl Parser<'_> {
         let mut body = Script::new();
         if self.eat_keyword("do") {
             body = self.body_until("done")?;
-        } else if self.shell == Shell::Zsh {
-            self.chain(&mut body)?;
+        } else if self.dialect.shell == Shell::Zsh {
+            self.chain(&mut body, Self::pipeline, Self::skip_lines)?;
         } else if self.token() == "{" {
             body.push(self.group()?);
         } else {
@@ -134,7 +134,7 @@ impl Parser<'_> {
                 values.push(self.word()?);
                 self.skip_blanks();
             }
-        } else if self.shell == Shell::Zsh && self.eat("(") {
+        } else if self.dialect.shell == Shell::Zsh && self.eat("(") {
             values = self.words_until_parenthesis()?;
         } else {
             values.push(Word { parts: vec![Part::variable("@", false)], span: span.clone() });

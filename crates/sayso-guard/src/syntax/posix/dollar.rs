@@ -22,7 +22,7 @@ impl<'a> Parser<'a> {
             self.escaped_string(word)?;
         } else if !quoted && self.eat("\"") {
             self.expanding_text(word, Some(b'"'))?;
-        } else if self.shell == Shell::Zsh && self.rest().starts_with(['~', '=', '^']) {
+        } else if self.dialect.shell == Shell::Zsh && self.rest().starts_with(['~', '=', '^']) {
             word.parts.push(Part::Opaque("an expansion that can run code"));
         } else {
             let is_positional = self.peek().is_some_and(|byte| byte.is_ascii_digit());
@@ -68,7 +68,7 @@ impl<'a> Parser<'a> {
 
     fn braced(&mut self, word: &mut Word, quoted: bool) -> Parsed<()> {
         let mut flags = "";
-        if self.shell == Shell::Zsh && self.peek() == Some(b'(') {
+        if self.dialect.shell == Shell::Zsh && self.peek() == Some(b'(') {
             flags = self.take(self.rest().find(')').ok_or(Fault::Unfinished)? + 1);
         }
         let indirect = !self.rest().starts_with("!}") && self.eat("!");
@@ -127,7 +127,7 @@ impl<'a> Parser<'a> {
         loop {
             match self.next_char()? {
                 "'" => break,
-                "\\" if self.next_char()? == "'" && self.shell == Shell::Sh => {
+                "\\" if self.next_char()? == "'" && self.dialect.shell == Shell::Sh => {
                     word.parts.push(Part::Opaque("quotes that shells read differently"));
                 }
                 _ => {}

@@ -1,4 +1,4 @@
-//! The front end for bash, sh and zsh: the cursor, lists and pipelines.
+//! The front end for bash, sh and zsh: lists and pipelines.
 //!
 //! brush-parser 0.4 is fast enough on the calling thread (5 µs at the median on the corpus), but it reads
 //! `( ( cmd ) )` as arithmetic, panics on huge numbers, takes seconds on unclosed parentheses and overflows the stack
@@ -13,10 +13,9 @@ mod word;
 
 use sayso_core::Shell;
 
-use super::{Fault, MAX_NESTING, Node, Scope, Script};
+use super::cursor::{Cursor, Parsed};
+use super::{Node, Scope, Script};
 use command::PendingDocument;
-
-type Parsed<T> = Result<T, Fault>;
 
 const CLOSERS: [&str; 8] = ["then", "elif", "else", "fi", "do", "done", "esac", "}"];
 
@@ -24,64 +23,26 @@ pub fn parse(text: &str, shell: Shell) -> Parsed<Script> {
     Parser::new(text, shell, 0).whole()
 }
 
-struct Parser<'a> {
-    text: &'a str,
-    at: usize,
+type Parser<'a> = Cursor<'a, Posix>;
+
+struct Posix {
     shell: Shell,
-    depth: usize,
     documents: Vec<PendingDocument>,
 }
 
 impl<'a> Parser<'a> {
     fn new(text: &'a str, shell: Shell, depth: usize) -> Self {
-        Self { text, at: 0, shell, depth, documents: Vec::new() }
+        Self { text, at: 0, depth, dialect: Posix { shell, documents: Vec::new() } }
     }
 
     /// A parser for `start..end` alone, whose spans still count from the start of the whole text.
     fn section(&self, start: usize, end: usize) -> Self {
-        Self { at: start, ..Self::new(&self.text[..end], self.shell, self.depth + 1) }
+        Self { at: start, ..Self::new(&self.text[..end], self.dialect.shell, self.depth + 1) }
     }
 
     fn whole(&mut self) -> Parsed<Script> {
         let script = self.list()?;
-        if self.peek().is_some() || !self.documents.is_empty() { Err(self.fault()) } else { Ok(script) }
-    }
-
-    fn rest(&self) -> &'a str {
-        &self.text[self.at..]
-    }
-
-    fn peek(&self) -> Option<u8> {
-        self.text.as_bytes().get(self.at).copied()
-    }
-
-    fn next_char(&mut self) -> Parsed<&'a str> {
-        let rest = self.rest();
-        let length = rest.chars().next().ok_or(Fault::Unfinished)?.len_utf8();
-        self.at += length;
-        Ok(&rest[..length])
-    }
-
-    fn take(&mut self, length: usize) -> &'a str {
-        let taken = &self.rest()[..length];
-        self.at += length;
-        taken
-    }
-
-    fn eat(&mut self, token: &str) -> bool {
-        let found = self.rest().starts_with(token);
-        if found {
-            self.at += token.len();
-        }
-        found
-    }
-
-    fn expect(&mut self, token: &str) -> Parsed<()> {
-        if self.eat(token) { Ok(()) } else { Err(self.fault()) }
-    }
-
-    fn fault(&self) -> Fault {
-        if self.peek().is_none() { Fault::Unfinished } else { Fault::Invalid(self.at) }
+        if self.peek().is_some() || !self.dialect.documents.is_empty() { Err(self.fault()) } else { Ok(script) }
     }
 
     /// The raw text up to the next blank or operator, which is how reserved words are recognised.
@@ -96,16 +57,6 @@ impl<'a> Parser<'a> {
 
     fn expect_keyword(&mut self, keyword: &str) -> Parsed<()> {
         if self.eat_keyword(keyword) { Ok(()) } else { Err(self.fault()) }
-    }
-
-    fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
-        if self.depth >= MAX_NESTING {
-            return Err(Fault::TooLarge);
-        }
-        self.depth += 1;
-        let parsed = parse(self);
-        self.depth -= 1;
-        parsed
     }
 
     fn skip_blanks(&mut self) {
@@ -145,35 +96,15 @@ impl<'a> Parser<'a> {
                 return Ok(script);
             }
             let start = script.len();
-            self.chain(&mut script)?;
+            self.chain(&mut script, Self::pipeline, Self::skip_lines)?;
             if self.eat("&") {
-                let _ = self.shell == Shell::Zsh && (self.eat("!") || self.eat("|"));
+                let _ = self.dialect.shell == Shell::Zsh && (self.eat("!") || self.eat("|"));
                 let body = script.split_off(start);
                 script.push(Node::Block(Scope::Background, body));
             } else if self.at_case_end() || !(self.eat(";") || self.peek() == Some(b'\n')) {
                 return Ok(script);
             }
         }
-    }
-
-    /// Pipelines joined by `&&` and `||`. Each run of `&&` is one flat block, so a long chain does not nest.
-    fn chain(&mut self, script: &mut Script) -> Parsed<()> {
-        script.push(self.pipeline()?);
-        let (mut scope, mut run) = (Scope::OnSuccess, Script::new());
-        loop {
-            if self.eat("||") {
-                script.push(Node::Block(Scope::Maybe, std::mem::take(&mut run)));
-                scope = Scope::Maybe;
-            } else if !self.eat("&&") {
-                break;
-            }
-            self.skip_lines()?;
-            run.push(self.pipeline()?);
-        }
-        if !run.is_empty() {
-            script.push(Node::Block(scope, run));
-        }
-        Ok(())
     }
 
     fn pipeline(&mut self) -> Parsed<Node> {

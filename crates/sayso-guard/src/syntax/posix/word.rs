@@ -19,7 +19,7 @@ impl Parser<'_> {
             return Err(self.fault());
         }
         let mut word = Word { parts: Vec::new(), span: self.at..self.at };
-        if self.shell == Shell::Zsh && self.eat("=(") {
+        if self.dialect.shell == Shell::Zsh && self.eat("=(") {
             word.parts.push(Part::Channel { script: self.substitution()?, feeds_script: false });
         }
         self.tilde(&mut word);
@@ -105,9 +105,9 @@ impl Parser<'_> {
 
     /// The script after an opening parenthesis. Here-documents announced outside it start after it.
     pub(super) fn substitution(&mut self) -> Parsed<Script> {
-        let outer = std::mem::take(&mut self.documents);
+        let outer = std::mem::take(&mut self.dialect.documents);
         let script = self.list()?;
-        if !std::mem::replace(&mut self.documents, outer).is_empty() {
+        if !std::mem::replace(&mut self.dialect.documents, outer).is_empty() {
             return Err(self.fault());
         }
         self.expect(")")?;
@@ -135,7 +135,7 @@ impl Parser<'_> {
         } else {
             // The padding keeps spans close to the source, which is longer by the escapes that were removed.
             let padded = " ".repeat(start) + &inner;
-            Parser { at: start, ..Parser::new(&padded, self.shell, self.depth + 1) }.whole()
+            Parser { at: start, ..Parser::new(&padded, self.dialect.shell, self.depth + 1) }.whole()
         };
         word.parts.push(Part::Output { script: script.map_err(|fault| fault.within(start))?, splits: !quoted });
         Ok(())
@@ -144,7 +144,7 @@ impl Parser<'_> {
     fn opens_pattern(&self, word: &Word) -> bool {
         let after_operator =
             matches!(word.parts.last(), Some(Part::Bare(text)) if text.ends_with(['?', '*', '+', '@', '!']));
-        (after_operator || self.shell == Shell::Zsh) && !self.rest().starts_with("()")
+        (after_operator || self.dialect.shell == Shell::Zsh) && !self.rest().starts_with("()")
     }
 
     /// An extended pattern, or zsh's glob qualifiers. Either is taken to match anything.
@@ -165,7 +165,7 @@ impl Parser<'_> {
             }
         }
         let group = &self.text[start..self.at];
-        if self.shell != Shell::Zsh {
+        if self.dialect.shell != Shell::Zsh {
             let negated = self.text[..start].ends_with('!');
             if let Some(Part::Bare(text)) = word.parts.last_mut() {
                 text.pop();
