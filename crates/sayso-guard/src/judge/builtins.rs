@@ -23,6 +23,7 @@ impl Judge<'_> {
             Builtin::New => return self.construct(call),
             Builtin::Launch => return self.launch(call),
             Builtin::Set => self.set_list(call),
+            Builtin::Psub => return self.pipe_path(&call.span, call.input.unwrap_or(&output)),
             Builtin::Pwd => return self.lookup("PWD"),
             Builtin::Printf => return printed(operands, output.taint),
             Builtin::Echo => {

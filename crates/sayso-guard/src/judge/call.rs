@@ -105,12 +105,16 @@ impl<'a> Judge<'a> {
         };
         let folder = first.text.rsplit_once(['/', '\\']).map(|(folder, _)| folder);
         if name.contains([UNKNOWN, FOUND]) || first.glob {
-            let is_setting =
-                first.taint == Taint::default() && !first.glob && !words.iter().any(|w| w.text.starts_with('-'));
+            let is_flag =
+                |word: &Value| word.text.starts_with('-') || (self.shell == Shell::Cmd && word.text.starts_with('/'));
+            let is_setting = first.taint == Taint::default() && !first.glob && !words.iter().any(is_flag);
             let level = if is_setting { Level::Change } else { Level::Danger };
             self.hazard(level, "runs a command whose name is worked out as it runs", &first.span);
         } else if folder.is_some_and(|folder| !listed(TRUSTED_FOLDERS, folder)) {
             self.hazard(Level::Change, "runs a program that sayso does not know", &first.span);
+            self.script_file(first, None);
+        } else if self.is_windows_like() && listed("*.exe *.bat *.cmd *.ps1", &lowered) {
+            // Windows looks for a program in the current folder too.
             self.script_file(first, None);
         }
 
@@ -193,6 +197,7 @@ impl<'a> Judge<'a> {
         };
         if let Some(word) = words[1..].iter().take_while(|word| word.text != "--").find(may_be_flag)
             && rule.own.style != Style::PowerShell
+            && rule.own.builtin != Some(Builtin::Set)
             && (call.arguments.has_risky_flags() || rule.own.builtin == Some(Builtin::Find))
         {
             self.hazard(Level::Change, "takes arguments that cannot be known and could be flags", &word.span);

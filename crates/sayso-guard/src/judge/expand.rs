@@ -188,11 +188,10 @@ impl Judge<'_> {
                 let mut output =
                     self.apart(|judge| judge.script(script, if *feeds_script { Some(&fed) } else { input }));
                 output.taint.add(Taint::PRODUCED);
-                let path = Value::new(if *feeds_script {
-                    "/dev/stdout".into()
-                } else {
-                    format!("/dev/fd/pipe{}", span.start)
-                });
+                if !*feeds_script {
+                    return self.pipe_path(span, &output);
+                }
+                let path = Value::new("/dev/stdout");
                 self.store(&path, &output);
                 path
             }

@@ -4,6 +4,7 @@ use sayso_core::Level;
 
 use super::Judge;
 use crate::rules::Role;
+use crate::syntax::Span;
 use crate::targets::{self, Kind, Target};
 use crate::value::{FOUND, Taint, UNKNOWN, Value};
 use crate::wildcard;
@@ -62,6 +63,13 @@ impl Judge<'_> {
         if self.spend(content.text.len()) && file.text != "/dev/null" {
             self.written.push((file.file_name().into(), content.clone()));
         }
+    }
+
+    /// A path from which `content` can be read.
+    pub(super) fn pipe_path(&mut self, span: &Span, content: &Value) -> Value {
+        let path = Value::new(format!("/dev/fd/pipe{}", span.start));
+        self.store(&path, content);
+        path
     }
 
     pub(super) fn change(&mut self, role: Role, file: &Value) {

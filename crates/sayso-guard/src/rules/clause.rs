@@ -119,6 +119,7 @@ pub enum Builtin {
     New,
     Set,
     Printf,
+    Psub,
     Pwd,
     Shift,
     Xargs,

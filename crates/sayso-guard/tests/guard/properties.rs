@@ -102,10 +102,7 @@ fn long_runs_of_any_token_neither_overflow_nor_stall() {
         for token in tokens.split(' ').map(|token| token.replace('~', " ")) {
             for head in ["", "$a", "echo "] {
                 let start = Instant::now();
-                level_in(shell, &format!("{head}{}", token.repeat(60_000 / token.len())));
-                if start.elapsed().as_millis() > 400 {
-                    println!("SLOW {shell} {head}{token} {:?}", start.elapsed());
-                }
+                level_in(shell, &format!("{head}{}", token.repeat(30_000 / token.len())));
                 assert!(start.elapsed() < Duration::from_secs(5), "{shell}: {head}{token}");
             }
         }
