@@ -71,6 +71,9 @@ fn powershell() {
         change 'a' -as [IO.StreamWriter]
         change $env:PAGER = 'x'; git log
         change Get-Mystery
+        change sed 1,2wout a
+        change sed /a/,/b/wout a
+        change sed s,a,b,wout a
         change find . '-DELETE'.ToLower()
         change gci | % MoveTo b
         change $PSDefaultParameterValues = @{}
@@ -108,6 +111,8 @@ fn cmd() {
         read echo. & echo %PATH:;=,%
         sensitive set API
         change >a echo b
+        change sed p;wout a
+        sensitive type a,.env
         danger echo %PATH:a=&del b%
         danger echo a ^& del b | more
         danger for /r %f in (*.tmp) do del "%f"

@@ -104,7 +104,10 @@ impl Parser<'_> {
             } else if group.is_some() {
                 break;
             } else {
-                words.push(if words.is_empty() { self.name()? } else { self.word("")? });
+                words.push(match words.first() {
+                    Some(name) => self.argument(name)?,
+                    None => self.name()?,
+                });
             }
         }
         let node = group.map_or_else(|| Node::call(words, start..self.at), |body| Node::Block(Scope::Once, body));

@@ -1,6 +1,6 @@
 //! cmd's words: quotes, `^`, and `%` expansions.
 
-use super::{Parser, is_blank, loop_variable};
+use super::{Parser, loop_variable};
 use crate::syntax::cursor::Parsed;
 use crate::syntax::{Fault, Part, Word, windows};
 
@@ -18,14 +18,22 @@ impl Parser<'_> {
         if is_joined && JOINED.iter().any(|name| name.eq_ignore_ascii_case(letters)) {
             return Ok(Word::quoted(self.take(letters.len()), start..self.at));
         }
-        let name = self.word(if letters.is_empty() || after.starts_with(':') { "" } else { "/=" })?;
+        let name = self.word(if letters.is_empty() || after.starts_with(':') { ",;" } else { ",;/=" })?;
         self.take_while(|c| c == '=');
         Ok(name)
     }
 
+    /// Builtins split their arguments at commas and semicolons. Other programs receive those as text.
+    pub(super) fn argument(&mut self, name: &Word) -> Parsed<Word> {
+        let name = &self.text[name.span.clone()];
+        let is_builtin =
+            JOINED.iter().chain(&["type", "copy", "move"]).any(|builtin| builtin.eq_ignore_ascii_case(name));
+        self.word(if is_builtin { ",;" } else { "" })
+    }
+
     pub(super) fn operand(&mut self, stops: &str) -> Parsed<Word> {
         self.skip_blanks()?;
-        let word = self.word(stops)?;
+        let word = self.word(&format!(",;{stops}"))?;
         if word.span.is_empty() { Err(self.group_fault()) } else { Ok(word) }
     }
 
@@ -38,7 +46,7 @@ impl Parser<'_> {
         let (start, mut word, mut in_quotes) = (self.at, Word::default(), false);
         // A quote ends with its line.
         while let Some(next) = self.peek_char().filter(|&c| c != '\n') {
-            if !in_quotes && (self.at_end() || is_blank(next) || "<>".contains(next) || stops.contains(next)) {
+            if !in_quotes && (self.at_end() || " \t\r<>".contains(next) || stops.contains(next)) {
                 break;
             }
             if next == '"' {

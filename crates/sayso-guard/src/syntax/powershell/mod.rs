@@ -141,9 +141,36 @@ impl Parser<'_> {
                     vec![Node::Function { name, body, span: span.clone() }, Node::call(words, span)],
                 )
             }
-            None => Node::call(words, start..self.at),
+            None => match self.with_commas(&words) {
+                Some(joined) => {
+                    let span = start..self.at;
+                    let other = expression::output(vec![Node::call(joined, span.clone())], span.clone());
+                    Node::Block(Scope::Once, vec![Node::Expression(other), Node::call(words, span)])
+                }
+                None => Node::call(words, start..self.at),
+            },
         };
         Ok(node.redirected(redirects))
+    }
+
+    /// A cmdlet receives `a,b` as two items and a program receives it as one word, so both readings are judged.
+    fn with_commas(&self, words: &[Word]) -> Option<Vec<Word>> {
+        let is_joined = |left: &Word, right: &Word| self.text.get(left.span.end..right.span.start) == Some(",");
+        if !words.windows(2).any(|pair| is_joined(&pair[0], &pair[1])) {
+            return None;
+        }
+        let copy = |part: &Part| match part {
+            Part::Bare(text) => Part::Bare(text.clone()),
+            Part::Quoted(text) => Part::Quoted(text.clone()),
+            Part::Variable { name, .. } => Part::variable(name, false),
+            _ => Part::Derived(Vec::new()),
+        };
+        let join = |items: &[Word]| {
+            let parts =
+                items.iter().flat_map(|item| [Part::Quoted(",".into())].into_iter().chain(item.parts.iter().map(copy)));
+            Word { parts: parts.skip(1).collect(), span: items[0].span.start..items[items.len() - 1].span.end }
+        };
+        Some(words.chunk_by(is_joined).map(join).collect())
     }
 
     fn parameter_or_arguments(&mut self, words: &mut Vec<Word>) -> Parsed<()> {
