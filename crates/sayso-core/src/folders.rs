@@ -56,13 +56,14 @@ pub fn read_user_file(path: &Path) -> Result<String> {
     if fs::metadata(path).is_ok_and(|file| file.len() > MAX_USER_FILE_BYTES) {
         return Err(Error::failed(format!("cannot {work}: it is larger than 4 MiB")).hint("move it away"));
     }
-    match fs::read_to_string(path) {
-        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(String::new()),
-        Err(error) if error.kind() == ErrorKind::InvalidData => {
-            Err(error).cannot(work).map_err(|error| error.hint("save it as UTF-8"))
-        }
-        other => other.cannot(work),
-    }
+    let bytes = match fs::read(path) {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Vec::new(),
+        other => other.cannot(&work)?,
+    };
+    String::from_utf8(bytes).map_err(|error| {
+        let line = error.as_bytes()[..error.utf8_error().valid_up_to()].split(|&byte| byte == b'\n').count();
+        Error::failed(format!("cannot {work}: line {line} is not UTF-8")).hint("save it as UTF-8")
+    })
 }
 
 /// Replaces a file in one step. A link is followed and the mode is kept, since people link such files into dotfiles.

@@ -15,7 +15,7 @@ mod verdict;
 pub use cancel::Cancel;
 pub use error::{Context, Error, ErrorKind, Result};
 pub use folders::{Folders, create_private_folder, lock_folder, read_user_file, replace_file};
-pub use model::{Finish, Message, Model, Progress, Prompt, Reply, Role, Usage};
+pub use model::{Finish, Message, Model, Opening, Progress, Prompt, Reply, Role, Usage};
 pub use plan::{Plan, Site, Step};
 pub use request::{Attachment, Request};
 pub use run::{Run, StepRun};

@@ -47,6 +47,18 @@ pub struct Prompt {
     pub messages: Vec<Message>,
     /// How many of the first messages are the same for every request and hold nothing of the user's.
     pub fixed_messages: usize,
+    /// A reply that is longer has lost its way. Models whose reasoning would count against this ignore it.
+    pub reply_tokens: usize,
+    pub opening: Opening,
+}
+
+/// How a reply must start, for a model whose decoding sayso controls.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Opening {
+    Free,
+    With(String),
+    /// Its first token starts with none of these.
+    Without(Vec<String>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -2,13 +2,14 @@
 
 use sayso_core::{Attachment, Error, ErrorKind, Level, Plan, Prompt, Reply, Request, Result, Shell, Site, Step};
 use sayso_exec::Report;
-use sayso_guard::{Approved, Consent, Gate, Guard, Judged, Policy, Refusal};
+use sayso_guard::{Approved, Consent, Doubt, Gate, Guard, Judged, Policy, Refusal};
 
 use crate::context::{Machine, describe_folder, find_program};
 use crate::prompt::{Feedback, Style, Transcript};
 use crate::reply::{AnswerStream, Expectation, Proposal, Reader, leading_program};
 use crate::script::as_one_command;
 use crate::secrets::{self, Secrets};
+use crate::words::WORDS;
 
 const MAX_REVISIONS: usize = 3;
 const MAX_STEPWISE_STEPS: usize = 20;
@@ -95,6 +96,7 @@ impl<'a> Conversation<'a> {
             policy,
             secrets: Secrets::default(),
             transcript: Transcript {
+                expectation: Expectation::of(&request, &site.folder),
                 request,
                 shell: site.shell,
                 place: describe_folder(&site.folder),
@@ -120,7 +122,6 @@ impl<'a> Conversation<'a> {
 
     /// Takes a plan from the user instead of from a model.
     pub fn propose(&mut self, plan: Plan) -> Action {
-        self.policy.untrusted_context |= self.transcript.has_untrusted_text();
         self.review(self.guard.judge(plan, self.site.clone()))
     }
 
@@ -142,8 +143,10 @@ impl<'a> Conversation<'a> {
         self.secrets.reveal_text(text)
     }
 
-    pub fn expectation(&self) -> Expectation {
-        Expectation::of(&self.transcript.request)
+    /// Whether this answer leaves the request undone, so that a script must not go on as if it were done.
+    pub fn is_unmet_by(&self, answer: &str) -> bool {
+        WORDS.refusal_starts.starts(&answer.replace('’', "'"))
+            || self.transcript.expectation == Expectation::Command && self.runs == 0
     }
 
     pub fn replied(&mut self, reply: Result<Reply>) -> Result<Action> {
@@ -157,11 +160,11 @@ impl<'a> Conversation<'a> {
             }
             other => other?,
         };
-        let mut plan = match self.reader().read(&reply.text, reply.finish)? {
+        let (mut plan, unsure) = match self.reader().read(&reply.text, reply.finish)? {
             Proposal::Answer { text, cut_off } => {
                 return Ok(Action::End(Ending::Answered { text: self.reveal(&text), cut_off }));
             }
-            Proposal::Plan(plan) => self.secrets.reveal_plan(plan, self.site.shell)?,
+            Proposal::Plan { plan, unsure } => (self.secrets.reveal_plan(plan, self.site.shell)?, unsure),
         };
         match self.transcript.style {
             Style::Stepwise => plan.steps.truncate(1),
@@ -177,6 +180,7 @@ impl<'a> Conversation<'a> {
             {
                 Action::End(Ending::Repeated(status))
             }
+            _ if unsure => self.review(self.guard.judge(plan, self.site.clone()).doubted(Doubt::UnclearReply)),
             _ => self.propose(plan),
         })
     }
@@ -207,7 +211,7 @@ impl<'a> Conversation<'a> {
             return end;
         }
         if report.stopped_by_sandbox {
-            return self.review(judged.stopped_by_sandbox());
+            return self.review(judged.doubted(Doubt::StoppedBySandbox));
         }
         self.site.folder = report.folder.clone().unwrap_or_else(|| self.site.folder.clone());
         self.runs += 1;
@@ -260,6 +264,7 @@ impl<'a> Conversation<'a> {
         // The request or one step may name as a secret what another step uses bare.
         secrets::texts(&mut self.transcript).into_iter().for_each(|text| self.secrets.learn(text));
         self.secrets.learn(&judged.plan().commands());
+        self.policy.untrusted_context |= self.transcript.has_untrusted_text();
         self.current = Some(judged.clone());
         let gate = judged.gate(self.policy);
         Action::Review(judged, gate)
@@ -268,7 +273,7 @@ impl<'a> Conversation<'a> {
     fn reader(&self) -> Reader {
         Reader {
             shell: self.site.shell,
-            expectation: self.expectation(),
+            expectation: self.transcript.expectation,
             is_installed: |name| find_program(name).is_some(),
         }
     }

@@ -13,5 +13,5 @@ mod words;
 pub use context::{Context, Machine, current_folder, find_program};
 pub use conversation::{Action, Conversation, Decision, Ending, Sharing};
 pub use prompt::Style;
-pub use reply::{AnswerStream, Expectation};
+pub use reply::AnswerStream;
 pub use script::as_one_command;

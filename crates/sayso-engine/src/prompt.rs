@@ -2,11 +2,14 @@
 
 use std::sync::LazyLock;
 
-use sayso_core::{Attachment, Message, Plan, Prompt, Request, Role, Shell};
+use sayso_core::{Attachment, Message, Opening, Plan, Prompt, Request, Role, Shell};
 use serde::Deserialize;
 
 use crate::context::{Machine, Tools};
 use crate::reply::{ANSWER_MARK, Expectation};
+
+const PLAN_TOKENS: usize = 320;
+const ANSWER_TOKENS: usize = 1024;
 
 /// How much of the work a reply should hold.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -29,6 +32,7 @@ pub enum Feedback {
 #[derive(Clone)]
 pub struct Transcript {
     pub request: Request,
+    pub expectation: Expectation,
     pub shell: Shell,
     /// The folder in which the request was made, described.
     pub place: String,
@@ -74,27 +78,45 @@ impl Transcript {
     /// Attached text and output share `text_tokens`.
     pub fn prompt(&self, machine: &Machine, text_tokens: usize) -> Prompt {
         let mut messages = fixed_messages(self.shell, machine);
+        // Next to the request, a small model takes these facts for commands to run. So one example follows them.
+        let last_example = messages.split_off(messages.len() - 2);
         let fixed_messages = messages.len();
+        if !self.place.is_empty() {
+            messages.push(Message::new(Role::User, "what kind of folder is this"));
+            messages.push(Message::new(Role::Assistant, format!("{ANSWER_MARK} {}", self.place)));
+        }
+        messages.extend(last_example);
         let has_output = self.turns.iter().any(|(_, feedback)| !matches!(feedback, Feedback::Revision(_)));
         let output_tokens = if has_output { text_tokens / 4 } else { 0 };
         // The attachment's share does not depend on the turn, so that its cached tokens stay valid.
         let attached = self.request.attachment.as_ref().map(|attachment| attachment.excerpt(text_tokens * 3 / 4));
         let request = request_text(&self.request.intent, attached.as_deref());
         let style = match self.style {
-            _ if Expectation::of(&self.request) == Expectation::Answer => "",
+            _ if self.expectation == Expectation::Answer => "\n(Answer in words.)",
             Style::Plan => "",
             Style::Single => "\n(Reply with a single command.)",
             Style::Stepwise => "\n(Reply with the first command only. You will see its output before the next.)",
         };
-        let place = if self.place.is_empty() { String::new() } else { format!("({})\n", self.place) };
-        messages.push(Message::new(Role::User, format!("{place}{request}{style}")));
+        messages.push(Message::new(Role::User, format!("{request}{style}")));
         for (turn, (plan, feedback)) in self.turns.iter().enumerate() {
             // Each older output gets half the share of the next, so together they stay within twice the newest.
             let share = output_tokens >> (self.turns.len() - 1 - turn).min(31);
             messages.push(Message::new(Role::Assistant, plan_text(plan)));
             messages.push(Message::new(Role::User, feedback.text(share)));
         }
-        Prompt { messages, fixed_messages }
+        let reply_tokens = if self.expectation == Expectation::Answer { ANSWER_TOKENS } else { PLAN_TOKENS };
+        Prompt { messages, fixed_messages, reply_tokens, opening: self.opening() }
+    }
+
+    /// Left to itself, a small model invents facts about the machine, and explains a command by repeating it.
+    fn opening(&self) -> Opening {
+        match (self.expectation, self.shell) {
+            (Expectation::Answer, _) => Opening::With(ANSWER_MARK.into()),
+            (Expectation::Either, _) => Opening::Free,
+            _ if self.style == Style::Stepwise && !self.turns.is_empty() => Opening::Free,
+            (_, Shell::PowerShell | Shell::Cmd) => Opening::Without(vec![ANSWER_MARK[..2].into()]),
+            _ => Opening::Without(('A'..='Z').map(String::from).collect()),
+        }
     }
 
     /// Whether the model sees text that the user did not write.

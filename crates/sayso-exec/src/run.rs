@@ -1,33 +1,23 @@
 //! From an approved plan to a report: starts the shell, connects its streams, and reads what became of each step.
 
 use std::fs::File;
-use std::io::{self, IsTerminal, Seek};
+use std::io::{self, IsTerminal};
 use std::os::fd::{AsFd, AsRawFd, OwnedFd};
 use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::{Arc, Mutex};
 
 use sayso_core::{Context, Result};
 use sayso_guard::Approved;
 use sayso_sandbox::Sandbox;
-use tempfile::SpooledTempFile;
 
 use crate::driver;
+use crate::input::{self, Input};
 use crate::pty::{self, Pty};
 use crate::relay::{Channel, Relay, Relayed};
 use crate::signals::Signals;
 use crate::state::{Exports, Records};
-
-/// What the plan reads on its standard input.
-#[derive(Clone, Debug)]
-pub enum Input {
-    /// sayso's own, which it has not touched.
-    Inherit,
-    /// What sayso has read from its own. Each plan gets it from the start.
-    Replay(Arc<Mutex<SpooledTempFile>>),
-}
 
 pub struct Options<'a> {
     /// The program of the plan's shell.
@@ -128,11 +118,9 @@ fn start(mut command: Command, terminal: Option<(Pty, File)>, options: &Options<
 
     let signals = Signals::watch()?;
     let mut child = command.spawn()?;
-    if let (Some(mut stdin), Input::Replay(text)) = (child.stdin.take(), options.input.clone()) {
+    if let (Some(stdin), Input::Replay(text)) = (child.stdin.take(), options.input.clone()) {
         // The plan need not read all of it.
-        std::thread::spawn(move || {
-            text.lock().ok().map(|mut text| text.rewind().and_then(|()| io::copy(&mut *text, &mut stdin)))
-        });
+        std::thread::spawn(move || text.lock().ok().map(|mut text| input::replay(&mut text, stdin)));
     }
     Ok(Relay { child: child.id() as libc::pid_t, pty, channels, signals })
 }

@@ -2,8 +2,6 @@
 
 use std::io;
 use std::os::unix::net::UnixStream;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, LazyLock};
 
 use libc::{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGWINCH, c_int, pid_t};
 use sayso_core::Cancel;
@@ -12,21 +10,17 @@ use signal_hook::iterator::exfiltrator::WithRawSiginfo;
 
 pub const ENDING: [c_int; 4] = [SIGINT, SIGTERM, SIGHUP, SIGQUIT];
 
-/// A handler cannot be removed, so between runs this flag makes the signals end sayso as they did before.
-/// Ctrl+C is the caller's to handle.
-static BETWEEN_RUNS: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
-    let flag = Arc::new(AtomicBool::new(true));
-    for signal in ENDING.into_iter().filter(|&signal| signal != SIGINT && !is_ignored(signal)) {
-        signal_hook::flag::register_conditional_default(signal, Arc::clone(&flag))
-            .expect("these signals may be handled");
-    }
-    flag
-});
-
-/// From now on Ctrl+C sets `cancel` instead of ending the process, unless it was being ignored.
+/// From now on the signals that would end the process set `cancel`, so that the terminal is restored on the way out.
+/// Those that were being ignored still are.
 pub fn cancel_on_interrupt(cancel: &Cancel) {
-    if !is_ignored(SIGINT) {
-        signal_hook::flag::register(SIGINT, cancel.flag()).expect("this signal may be handled");
+    for signal in ENDING.into_iter().filter(|&signal| !is_ignored(signal)) {
+        // A second one ends a wait that does not look at the flag. Ctrl+C may be meant for the running program.
+        let repeated =
+            (signal != SIGINT).then(|| signal_hook::flag::register_conditional_default(signal, cancel.flag()));
+        repeated
+            .transpose()
+            .and(signal_hook::flag::register(signal, cancel.flag()))
+            .expect("these signals may be handled");
     }
 }
 
@@ -44,10 +38,7 @@ impl Signals {
         let wanted: Vec<_> =
             ENDING.into_iter().filter(|&signal| !is_ignored(signal)).chain([SIGCHLD, SIGWINCH]).collect();
         let (reader, writer) = UnixStream::pair()?;
-        LazyLock::force(&BETWEEN_RUNS);
-        let delivery = SignalDelivery::with_pipe(reader, writer, WithRawSiginfo, wanted)?;
-        BETWEEN_RUNS.store(false, Ordering::SeqCst);
-        Ok(Self(delivery))
+        SignalDelivery::with_pipe(reader, writer, WithRawSiginfo, wanted).map(Self)
     }
 
     /// Readable when a signal has come.
@@ -60,12 +51,6 @@ impl Signals {
         let received =
             |info: libc::siginfo_t| Received { signal: info.si_signo, from_terminal: unsafe { info.si_pid() } == 0 };
         self.0.pending().map(received).collect()
-    }
-}
-
-impl Drop for Signals {
-    fn drop(&mut self) {
-        BETWEEN_RUNS.store(true, Ordering::SeqCst);
     }
 }
 

@@ -10,8 +10,16 @@ pub struct Judged {
     plan: Plan,
     site: Site,
     verdicts: Vec<Verdict>,
-    /// It was taken for a `read` and tried to do more, which `--yes` was not given for.
-    surprised: bool,
+    doubt: Option<Doubt>,
+}
+
+/// Why a plan needs a person to look at it, whatever `--yes` and "always allow" say.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Doubt {
+    /// It was taken for a `read`, and tried to do more.
+    StoppedBySandbox,
+    /// Some of its steps may have been meant as choices.
+    UnclearReply,
 }
 
 /// What is known about this request, beyond the plan, that decides whether to ask.
@@ -74,7 +82,7 @@ impl Guard {
                 });
             }
         }
-        Judged { plan, site, verdicts, surprised: false }
+        Judged { plan, site, verdicts, doubt: None }
     }
 }
 
@@ -104,14 +112,20 @@ impl Judged {
         Access { grants, starts_others: self.verdicts.iter().any(|verdict| verdict.access.starts_others) }
     }
 
-    /// The same plan as a `change`, after the sandbox stopped it.
+    pub fn doubt(&self) -> Option<Doubt> {
+        self.doubt
+    }
+
+    /// A plan that the sandbox stopped also becomes a `change`.
     #[must_use]
-    pub fn stopped_by_sandbox(mut self) -> Self {
-        for (verdict, step) in self.verdicts.iter_mut().zip(&self.plan.steps) {
+    pub fn doubted(mut self, doubt: Doubt) -> Self {
+        self.doubt = Some(doubt);
+        for (verdict, step) in
+            self.verdicts.iter_mut().zip(&self.plan.steps).filter(|_| doubt == Doubt::StoppedBySandbox)
+        {
             let text = "needs more than the read-only sandbox allows".into();
             verdict.raise(Reason { level: Level::Change, text, span: 0..step.command.len() });
         }
-        self.surprised = true;
         self
     }
 
@@ -125,7 +139,8 @@ impl Judged {
             _ if policy.mode == Mode::Plan => Gate::Closed(Refusal::PlanMode),
             Level::Danger if policy.yes => Gate::Closed(Refusal::TooGraveForYes),
             Level::Danger => Gate::Word,
-            _ if policy.yes && !self.surprised => Gate::Open,
+            _ if self.doubt.is_some() => Gate::Key,
+            _ if policy.yes => Gate::Open,
             Level::Read if may_skip_asking && contained => Gate::Open,
             Level::Sensitive | Level::Change if may_skip_asking && allowed => Gate::Open,
             _ => Gate::Key,
@@ -154,5 +169,47 @@ impl Approved {
     /// Nobody looked at this `read`, so it must run where it cannot write.
     pub fn must_be_confined(&self) -> bool {
         self.confined
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use sayso_core::Shell;
+
+    use super::*;
+
+    fn judged(command: &str) -> Judged {
+        Guard::default().judge(
+            Plan::single(command),
+            Site { shell: Shell::Bash, folder: "/srv/app".into(), home: "/home/user".into() },
+        )
+    }
+
+    #[test]
+    fn without_confinement_only_programs_that_start_no_others_run_unasked() {
+        let gates = |can_confine| {
+            ["ls -l | wc -l", "git status"].map(|read| judged(read).gate(Policy { can_confine, ..Policy::default() }))
+        };
+        assert_eq!(gates(true), [Gate::Open, Gate::Open]);
+        assert_eq!(gates(false), [Gate::Open, Gate::Key]);
+    }
+
+    #[test]
+    fn no_consent_short_of_the_gates_approves() {
+        let policy = Policy { can_confine: true, ..Policy::default() };
+        let approved_by = |command| {
+            [Consent::Unasked, Consent::Key, Consent::Word]
+                .map(|consent| judged(command).approve(policy, consent).is_ok())
+        };
+        assert_eq!(approved_by("touch a"), [false, true, true]);
+        assert_eq!(approved_by("rm -r a"), [false, false, true]);
+        assert_eq!(approved_by("rm -rf /"), [false, false, false]);
+    }
+
+    #[test]
+    fn a_read_is_confined_unless_someone_looked_at_it() {
+        let policy = Policy { can_confine: true, ..Policy::default() };
+        let confined = |consent| judged("ls").approve(policy, consent).unwrap().must_be_confined();
+        assert!(confined(Consent::Unasked) && !confined(Consent::Key));
     }
 }

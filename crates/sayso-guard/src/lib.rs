@@ -12,7 +12,7 @@ mod targets;
 mod value;
 mod wildcard;
 
-pub use approval::{Approved, Consent, Gate, Judged, Policy, Refusal};
+pub use approval::{Approved, Consent, Doubt, Gate, Judged, Policy, Refusal};
 pub use guard::{Guard, is_complete};
 pub use rules::examples::check_rules;
 pub use shape::Shape;

@@ -10,14 +10,13 @@ use llama_cpp_2::llama_batch::LlamaBatch;
 use llama_cpp_2::model::params::LlamaModelParams;
 use llama_cpp_2::model::{LlamaChatMessage, LlamaChatTemplate, LlamaModel};
 use llama_cpp_2::token::LlamaToken;
-use sayso_core::{Context, Error, ErrorKind, Finish, Message, Prompt, Reply, Result, Role, Usage};
+use sayso_core::{Context, Error, ErrorKind, Finish, Message, Opening, Prompt, Reply, Result, Role, Usage};
 
 use crate::llama::{backend, failure};
 use crate::prefix_cache::PrefixCache;
 
 /// A cancelled request holds up the next for at most one batch.
 const BATCH_TOKENS: usize = 256;
-const MAX_REPLY_TOKENS: usize = 1024;
 /// A prompt that leaves less room than this is too long.
 const MIN_REPLY_TOKENS: usize = 256;
 const MAX_AUTOMATIC_THREADS: usize = 8;
@@ -72,7 +71,7 @@ impl<'a> Session<'a> {
     }
 
     pub fn generate(&mut self, prompt: &Prompt, listener: &mut impl Listener) -> Result<Reply> {
-        let tokens = self.tokenize(&prompt.messages, true)?;
+        let tokens = self.tokenize(&prompt.messages, Some(given_start(&prompt.opening)))?;
         let window = self.context.n_ctx() as usize;
         if tokens.len() + MIN_REPLY_TOKENS > window {
             let message = format!("the prompt has {} tokens, too many for a window of {window}", tokens.len());
@@ -89,7 +88,8 @@ impl<'a> Session<'a> {
         }
         let prompt_seconds = started.elapsed().as_secs_f64();
 
-        let (text, finish) = self.write_reply(MAX_REPLY_TOKENS.min(window - tokens.len()), listener)?;
+        let (text, finish) =
+            self.write_reply(&prompt.opening, prompt.reply_tokens.min(window - tokens.len()), listener)?;
         let usage = Usage {
             prompt_tokens: tokens.len() as u64,
             cached_tokens: cached_tokens as u64,
@@ -103,7 +103,7 @@ impl<'a> Session<'a> {
     /// Saves the state of the prompt's fixed part if the disk lacks it. Called once the user has the reply.
     pub fn keep_prefix(&mut self, prompt: &Prompt) {
         let Some(fixed @ [_, ..]) = prompt.messages.get(..prompt.fixed_messages) else { return };
-        let Ok(tokens) = self.tokenize(fixed, false) else { return };
+        let Ok(tokens) = self.tokenize(fixed, None) else { return };
         let length = shared_length(&self.held, &tokens);
         if !self.prefix_cache.holds(&tokens[..length]) {
             self.forget_after(length);
@@ -111,12 +111,24 @@ impl<'a> Session<'a> {
         }
     }
 
-    fn write_reply(&mut self, limit: usize, listener: &mut impl Listener) -> Result<(String, Finish)> {
+    fn write_reply(
+        &mut self,
+        opening: &Opening,
+        limit: usize,
+        listener: &mut impl Listener,
+    ) -> Result<(String, Finish)> {
         let vocab = self.model.vocab();
         let start = self.held.len();
-        let (mut bytes, mut sent) = (Vec::new(), 0);
+        let (mut bytes, mut sent) = (given_start(opening).as_bytes().to_vec(), 0);
         let finish = loop {
-            let token = likeliest(self.context.get_logits());
+            let banned: &[String] = match opening {
+                Opening::Without(starts) if bytes.trim_ascii().is_empty() => starts,
+                _ => &[],
+            };
+            let token = likeliest(self.context.get_logits(), |token| {
+                let piece = if banned.is_empty() { Vec::new() } else { vocab.token_to_piece(token, false, None) };
+                !banned.iter().any(|start| piece.trim_ascii().starts_with(start.as_bytes()))
+            });
             if vocab.is_eog(token) {
                 break Finish::Complete;
             }
@@ -157,13 +169,14 @@ impl<'a> Session<'a> {
         }
     }
 
-    fn tokenize(&self, messages: &[Message], open_reply: bool) -> Result<Vec<LlamaToken>> {
+    /// With `reply_start`, the model's own turn is opened and begins with that text.
+    fn tokenize(&self, messages: &[Message], reply_start: Option<&str>) -> Result<Vec<LlamaToken>> {
         let chat: Result<Vec<_>> = messages.iter().map(|message| self.chat_message(message)).collect();
-        let text = self.model.apply_chat_template(&self.template, &chat?, open_reply).map_err(|_| {
+        let text = self.model.apply_chat_template(&self.template, &chat?, reply_start.is_some()).map_err(|_| {
             Error::failed("llama.cpp does not know this model's chat template")
                 .hint("choose one from `sayso model list`")
         })?;
-        Ok(self.model.vocab().tokenize(text.as_bytes(), true, true))
+        Ok(self.model.vocab().tokenize((text + reply_start.unwrap_or_default()).as_bytes(), true, true))
     }
 
     /// Breaks the spelling of control tokens, so that piped text cannot end its turn and speak as the system.
@@ -188,9 +201,19 @@ fn shared_length(one: &[LlamaToken], other: &[LlamaToken]) -> usize {
     one.iter().zip(other).take_while(|(left, right)| left == right).count()
 }
 
-fn likeliest(logits: &[f32]) -> LlamaToken {
-    let best = logits.iter().enumerate().max_by(|left, right| left.1.total_cmp(right.1));
-    LlamaToken(best.map_or(0, |(id, _)| id as i32))
+fn given_start(opening: &Opening) -> &str {
+    if let Opening::With(start) = opening { start } else { "" }
+}
+
+/// `is_allowed` is asked only about tokens that beat all before them, which are few.
+fn likeliest(logits: &[f32], is_allowed: impl Fn(LlamaToken) -> bool) -> LlamaToken {
+    let mut best = (LlamaToken(0), f32::NEG_INFINITY);
+    for (token, &logit) in (0..).map(LlamaToken).zip(logits) {
+        if logit > best.1 && is_allowed(token) {
+            best = (token, logit);
+        }
+    }
+    best.0
 }
 
 /// Whether the reply ends in one stretch said at least four times, and for at least 48 tokens.

@@ -53,7 +53,7 @@ impl Library {
         }
         Entry::on_hub(name).map(Choice::Hub).ok_or_else(|| {
             Error::failed(format!("there is no model or file `{name}`"))
-                .hint("give a name from `sayso model list`, a GGUF file, or `OWNER/REPO/FILE.gguf` on the hub")
+                .hint("give a name from `sayso model list`, a GGUF file, or `OWNER/REPO/FILE.gguf`; a server's model needs `--provider custom`")
         })
     }
 

@@ -72,11 +72,13 @@ impl OpenAiCompatible {
         }
         let choice = &event["choices"][0];
         reply.understood |= event["choices"].is_array();
-        if let Some(piece) = choice["delta"]["content"].as_str().or(choice["message"]["content"].as_str()) {
+        let content = &choice[if choice["delta"].is_null() { "message" } else { "delta" }]["content"];
+        let text_parts = content.as_array().into_iter().flatten().filter(|part| part["type"] == "text");
+        for piece in content.as_str().into_iter().chain(text_parts.filter_map(|part| part["text"].as_str())) {
             reply.text.push_str(piece);
             progress(Progress::Text(piece));
         }
-        match choice["finish_reason"].as_str() {
+        match choice["finish_reason"].as_str().map(str::to_ascii_lowercase).as_deref() {
             None | Some("") => {}
             Some("stop" | "eos" | "eos_token" | "end_turn" | "stop_sequence") => reply.finish = Some(Finish::Complete),
             Some(_) => reply.finish = Some(Finish::CutOff),
@@ -95,7 +97,11 @@ impl OpenAiCompatible {
         // What is no event: the whole response of a server that does not stream.
         let mut unstreamed = Vec::new();
         for line in BufReader::new(body.take(MAX_STREAM_BYTES)).split(b'\n') {
-            let line = line.map_err(http::read_error)?;
+            let line = match line.map_err(http::read_error) {
+                // Only the token counts were still to come.
+                Err(error) if reply.finish.is_some() && error.kind != ErrorKind::Interrupted => break,
+                line => line?,
+            };
             match line.strip_prefix(b"data:").map(<[u8]>::trim_ascii) {
                 Some(b"[DONE]") => ended = true,
                 Some(b"") => {}

@@ -24,19 +24,21 @@ pub enum Choice {
 /// `shape` is what "always allow" would cover, when it is on offer.
 pub fn review(terminal: &Terminal, judged: &Judged, gate: Gate, rows: &[Row], shape: Option<&str>) -> Result<Choice> {
     let mut card = card::full(judged, rows, terminal.look);
-    let always = shape.map(|shape| match shape == judged.plan().commands() {
-        true => "always allow".to_owned(),
-        false => format!("always allow `{}`", crate::escape_line(shape)),
-    });
     loop {
         let keys = terminal.keys()?;
-        terminal.write(&(std::mem::take(&mut card) + &actions(terminal, gate, always.as_deref())));
+        terminal.write(&(std::mem::take(&mut card) + &actions(terminal, gate, shape.is_some())));
         let key = read_action(terminal, &keys, gate, shape.is_some());
         drop(keys);
         terminal.write("\n");
         let choice = match key? {
             'y' => Some(Choice::Run(if gate == Gate::Word { Consent::Word } else { Consent::Key })),
-            'a' => Some(Choice::AllowAlways),
+            'a' => {
+                let question = format!(
+                    "run `{}` now, and from now on without asking?",
+                    crate::escape_line(shape.unwrap_or_default())
+                );
+                terminal.confirm(&question)?.then_some(Choice::AllowAlways)
+            }
             'e' => edit(terminal, judged.plan())?.map(Choice::Edit),
             'r' => terminal.edit_line("revise", "")?.filter(|words| !words.trim().is_empty()).map(Choice::Revise),
             'c' => Some(Choice::Copy),
@@ -48,7 +50,7 @@ pub fn review(terminal: &Terminal, judged: &Judged, gate: Gate, rows: &[Row], sh
     }
 }
 
-fn actions(terminal: &Terminal, gate: Gate, always: Option<&str>) -> String {
+fn actions(terminal: &Terminal, gate: Gate, may_allow: bool) -> String {
     let look = terminal.look;
     let action = |key: &str, does: &str| if look.plain { format!("{key} to {does}") } else { format!("{key} {does}") };
     let run = match gate {
@@ -56,7 +58,7 @@ fn actions(terminal: &Terminal, gate: Gate, always: Option<&str>) -> String {
         Gate::Key | Gate::Open => Some(action("enter", "run")),
         Gate::Closed(_) => None,
     };
-    let always = always.map(|words| action("a", words));
+    let always = may_allow.then(|| action("a", "always allow"));
     let others = [("e", "edit"), ("r", "revise"), ("c", "copy")].map(|(key, does)| action(key, does));
     let items: Vec<String> = run.into_iter().chain(others).chain(always).chain([action("esc", "cancel")]).collect();
     if look.plain {
@@ -80,12 +82,13 @@ fn read_action(terminal: &Terminal, keys: &Keys<'_>, gate: Gate, may_allow: bool
     loop {
         match (keys.next()?, gate) {
             (Key::Escape, _) => return Ok('n'),
-            (Key::Enter | Key::Letter('y'), Gate::Key | Gate::Open) => return Ok('y'),
-            (Key::Letter('a'), Gate::Key) if may_allow => return Ok('a'),
+            (Key::Enter, Gate::Word) if typed == WORD => return Ok('y'),
+            (Key::Enter | Key::Letter('y'), Gate::Key | Gate::Open) if typed.is_empty() => return Ok('y'),
+            (Key::Enter, _) => return Ok('n'),
+            (Key::Letter('a'), _) if may_allow && typed.is_empty() => return Ok('a'),
             (Key::Letter(letter @ ('e' | 'r' | 'c' | 'n' | 'q')), _) if typed.is_empty() => return Ok(letter),
-            (Key::Enter, Gate::Word) => return Ok(if typed == WORD { 'y' } else { 'n' }),
-            (Key::Enter, Gate::Closed(_)) => return Ok('n'),
-            (Key::Letter(letter), Gate::Word) => {
+            // Any other letter starts a word, such as "wait", whose later letters must not count as keys.
+            (Key::Letter(letter), _) => {
                 typed.push(letter);
                 terminal.write(&letter.to_string());
             }

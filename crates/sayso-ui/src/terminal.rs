@@ -84,8 +84,13 @@ impl Terminal {
             let typed = self.read_line()?;
             return Ok(typed.map(|line| if line.is_empty() { initial.to_owned() } else { line }));
         }
-        let config = rustyline::Config::builder().behavior(rustyline::Behavior::PreferTerm).build();
+        let config = rustyline::Config::builder().behavior(rustyline::Behavior::PreferTerm);
+        let config = config.keyseq_timeout(Some(SEQUENCE_GAP.as_millis() as u16)).build();
         let mut editor = rustyline::DefaultEditor::with_config(config).cannot("read the terminal")?;
+        editor.bind_sequence(
+            rustyline::KeyEvent(rustyline::KeyCode::Esc, rustyline::Modifiers::NONE),
+            rustyline::Cmd::Interrupt,
+        );
         match editor.readline_with_initial(&format!("  {label}> "), (initial, "")) {
             Err(ReadlineError::Interrupted | ReadlineError::Eof) => Ok(None),
             line => line.map(Some).cannot("read the terminal"),

@@ -6,6 +6,7 @@ use sayso_ui::{Output, Terminal};
 
 use crate::args::Common;
 
+#[derive(Clone)]
 pub struct App {
     pub folders: Folders,
     pub settings: Settings,

@@ -166,7 +166,7 @@ impl Settings {
             self.set(key, text)?;
         }
         // An address given for this run can only mean that it should be asked.
-        if names("base_url") && self.provider == Provider::Auto && !names("provider") {
+        if names("base_url") && !names("provider") {
             self.provider = Provider::Custom;
         }
         // The model that the file chose for one provider means nothing to another.

@@ -1,5 +1,6 @@
 //! Commands in Markdown: fenced blocks, and a reply that is one piece of inline code.
 
+use super::passages::Passage;
 use crate::words::WORDS;
 
 /// `text` without the backticks around it, when it is nothing but inline code.
@@ -18,29 +19,33 @@ pub fn unwrap_inline(text: &str) -> &str {
     }
 }
 
+pub fn is_fence(line: &str) -> bool {
+    line.trim_start().starts_with("```") || line.starts_with("~~~")
+}
+
 struct Block<'a> {
     lead_in: String,
     label: &'a str,
     body: String,
 }
 
-/// The first block of commands, and those that the prose names as further steps. Absent when nothing is fenced.
-pub fn commands(text: &str) -> Option<Vec<String>> {
+/// The blocks that hold commands. Absent when nothing is fenced, or only the text of a here-document.
+pub fn passages(text: &str) -> Option<Vec<Passage>> {
     let blocks = blocks(text);
-    let only_block = blocks.len() == 1 && blocks[0].lead_in.trim().is_empty();
-    let holds_commands = |block: &Block<'_>| WORDS.shell_fences.has(block.label) || only_block && block.label == "text";
-    (!blocks.is_empty()).then(|| {
-        let mut blocks = blocks.into_iter().filter(holds_commands);
-        let first = blocks.next();
-        first.into_iter().chain(blocks.take_while(|block| continues(&block.lead_in))).map(|block| block.body).collect()
-    })
-}
-
-fn continues(lead_in: &str) -> bool {
-    let last_line = lead_in.trim().lines().last().unwrap_or_default().trim_start_matches(['#', '*', ' ']);
-    let in_sequence =
-        last_line.starts_with(|first: char| first.is_ascii_digit()) || WORDS.sequence_starts.starts(last_line);
-    in_sequence && !WORDS.choice_words.has_word_of(last_line)
+    let first = blocks.first().filter(|first| !first.lead_in.contains("<<"))?;
+    let is_alone = blocks.len() == 1 && first.lead_in.trim().is_empty();
+    // Beside a block that is labelled as shell, one with no label shows data or output.
+    let any_labelled = blocks.iter().any(|block| !block.label.is_empty() && WORDS.shell_fences.has(block.label));
+    let holds_commands = |block: &Block<'_>| match block.label {
+        "" => !any_labelled,
+        "text" | "plaintext" => is_alone,
+        label => WORDS.shell_fences.has(label),
+    };
+    let passage = |block: Block<'_>| {
+        let lead_in = block.lead_in.trim().lines().last().unwrap_or_default().to_owned();
+        Passage { is_listed: lead_in.is_empty(), lead_in, script: block.body }
+    };
+    Some(blocks.into_iter().filter(holds_commands).map(passage).collect())
 }
 
 fn blocks(text: &str) -> Vec<Block<'_>> {

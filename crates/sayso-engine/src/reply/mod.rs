@@ -1,14 +1,17 @@
 //! Reading a model's reply, whichever model it is: a plan, an answer in words, or nothing that can be offered.
 
+mod expectation;
 mod fences;
+mod passages;
 mod prose;
 mod steps;
 mod stream;
 #[cfg(test)]
 mod tests;
 
+pub use expectation::Expectation;
 pub use prose::leading_program;
-use sayso_core::{Error, Finish, Plan, Request, Result, Shell, Step};
+use sayso_core::{Error, Finish, Plan, Result, Shell, Step};
 pub use stream::AnswerStream;
 
 use crate::words::WORDS;
@@ -16,36 +19,21 @@ use crate::words::WORDS;
 pub const ANSWER_MARK: &str = "ANSWER:";
 const MAX_STEPS: usize = 50;
 /// Linux passes at most 128 KiB in one environment variable.
-const MAX_COMMAND_BYTES: usize = 64 << 10;
-
-/// What the request's own words suggest that the reply should be.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Expectation {
-    Command,
-    Either,
-    Answer,
-}
-
-impl Expectation {
-    pub fn of(request: &Request) -> Self {
-        let intent = request.intent.trim();
-        let asks_meaning =
-            intent.to_lowercase().starts_with("what do") && intent.trim_end_matches('?').ends_with(" mean");
-        if asks_meaning || WORDS.explanation_starts.starts(intent) || WORDS.explanation_phrases.occurs_in(intent) {
-            Self::Answer
-        } else if request.attachment.is_some() || intent.ends_with(['?', '？']) || WORDS.question_starts.starts(intent)
-        {
-            Self::Either
-        } else {
-            Self::Command
-        }
-    }
-}
+const MAX_BYTES: usize = 64 << 10;
+/// Each line of an open block is parsed again with the lines before it.
+const MAX_LINES: usize = 2000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Proposal {
-    Plan(Plan),
-    Answer { text: String, cut_off: bool },
+    /// `unsure` is set when some of the steps may have been meant as choices or asides.
+    Plan {
+        plan: Plan,
+        unsure: bool,
+    },
+    Answer {
+        text: String,
+        cut_off: bool,
+    },
 }
 
 #[derive(Clone, Copy)]
@@ -62,12 +50,14 @@ impl Reader {
             || Error::failed("the model's reply was cut off, so nothing is proposed").hint("ask again, in other words");
         let text = without_reasoning(&reply).ok_or_else(cut_off)?.trim();
         let answer = marked_answer(text);
-        let steps = if answer.is_some() { Vec::new() } else { self.steps(text)? };
+        let is_words = answer.is_some() || self.expectation == Expectation::Answer;
+        let (steps, unsure) = if is_words { (Vec::new(), false) } else { self.steps(text)? };
         let words = answer.unwrap_or(text);
-        let has_words =
-            words.lines().any(|line| !line.starts_with(['#', '`', '~']) && line.contains(char::is_alphanumeric));
+        let has_words = words
+            .lines()
+            .any(|line| !is_comment(line) && !fences::is_fence(line) && line.contains(char::is_alphanumeric));
         match (steps.is_empty(), finish) {
-            (false, Finish::Complete) => Ok(Proposal::Plan(Plan { steps })),
+            (false, Finish::Complete) => Ok(Proposal::Plan { plan: Plan { steps }, unsure }),
             (true, _) if has_words => {
                 Ok(Proposal::Answer { text: words.to_owned(), cut_off: finish == Finish::CutOff })
             }
@@ -78,29 +68,27 @@ impl Reader {
         }
     }
 
-    fn steps(&self, text: &str) -> Result<Vec<Step>> {
-        let text = fences::unwrap_inline(text);
-        let starts_with_command = text.lines().find(|line| !is_comment(line)).is_some_and(|line| self.is_command(line));
-        let starts_with_fence = text.starts_with("```") || text.starts_with("~~~");
-        let scripts = if starts_with_command {
-            vec![self.script(text, true)?]
-        } else if self.expectation == Expectation::Answer && !starts_with_fence {
-            Vec::new()
-        } else if let Some(blocks) = fences::commands(text) {
-            blocks.iter().map(|block| self.script(block, false)).collect::<Result<_>>()?
-        } else {
-            self.command_in_prose(text).map(|found| self.script(found, true)).into_iter().collect::<Result<_>>()?
-        };
-        let steps: Vec<Step> = scripts.into_iter().flatten().collect();
+    fn steps(&self, text: &str) -> Result<(Vec<Step>, bool)> {
+        if text.len() > MAX_BYTES || text.lines().count() > MAX_LINES {
+            return Err(too_large());
+        }
+        let object = serde_json::from_str::<serde_json::Value>(text).unwrap_or_default();
+        let text = object["command"].as_str().unwrap_or_else(|| fences::unwrap_inline(text));
+        let (mut scripts, unsure) =
+            passages::choose(fences::passages(text).unwrap_or_else(|| self.bare_passages(text)));
+        if scripts.is_empty() && !text.lines().any(fences::is_fence) {
+            scripts.extend(self.inline_command(text).map(String::from));
+        }
+        let steps = scripts.iter().map(|script| self.script(script)).collect::<Result<Vec<_>>>()?.concat();
         if steps.len() > MAX_STEPS {
             return Err(too_large());
         }
-        Ok(steps)
+        Ok((steps, unsure))
     }
 }
 
 fn too_large() -> Error {
-    Error::failed(format!("the model's plan is past the limit of {MAX_STEPS} steps, or 64 KiB or 2,000 lines in all"))
+    Error::failed(format!("the model's reply is past the limit of {MAX_STEPS} steps, or 64 KiB or 2,000 lines in all"))
         .hint("ask for a smaller part of the task")
 }
 
@@ -115,9 +103,16 @@ fn without_reasoning(reply: &str) -> Option<&str> {
     while let Some(tag) = WORDS.reasoning_tags.0.iter().find(|tag| rest.starts_with(&format!("<{tag}>"))) {
         rest = rest.split_once(&format!("</{tag}>"))?.1.trim_start();
     }
-    // Some chat templates open the block themselves. A tag inside a command is followed by a quote or an argument.
-    let closed = WORDS.reasoning_tags.0.iter().filter(|tag| !rest.contains(&format!("<{tag}>")));
-    Some(closed.filter_map(|tag| rest.split_once(&format!("</{tag}>\n"))).next().map_or(rest, |(_, after)| after))
+    // Some chat templates open the block themselves. A tag inside a command stands in quotes.
+    let unopened = WORDS.reasoning_tags.0.iter().filter(|tag| !rest.contains(&format!("<{tag}>")));
+    let is_quoted = |before: &str, after: &str| {
+        let (line_start, line_end) = (before.rsplit('\n').next().unwrap_or(""), after.split('\n').next().unwrap_or(""));
+        ['\'', '"'].into_iter().any(|quote| line_start.matches(quote).count() % 2 == 1 && line_end.contains(quote))
+    };
+    let closed = unopened
+        .filter_map(|tag| rest.split_once(&format!("</{tag}>")))
+        .find(|(before, after)| !is_quoted(before, after));
+    Some(closed.map_or(rest, |(_, after)| after))
 }
 
 fn marked_answer(text: &str) -> Option<&str> {

@@ -11,12 +11,11 @@ impl Reader {
         let line = line.trim().strip_prefix("$ ").unwrap_or(line.trim());
         let words: Vec<&str> = line.split_whitespace().collect();
         let Some(&first) = words.first() else { return false };
-        let is_markdown = first.starts_with(['`', '*']) || first.starts_with("~~~") || first == "-";
-        if is_markdown || first.ends_with([':', ',']) && first.len() > 1 {
+        if first.ends_with([':', ',']) && first.len() > 1 {
             return false;
         }
         if !first.starts_with(char::is_alphanumeric) {
-            return !first.starts_with(['"', '\'', '“', '¿', '¡']) || first.contains(['/', '$']) || line.contains('|');
+            return self.is_command_with_mark(line, first, words.len());
         }
         let has_syntax = |word: &&str| {
             word.len() > 1 && word.starts_with('-')
@@ -33,9 +32,16 @@ impl Reader {
         // A file system that ignores case would find a program for "Find" and "Last".
         let is_capitalized = name.starts_with(char::is_uppercase);
         if is_builtin || !is_capitalized && (self.is_installed)(name) {
-            return looks_like_shell || matches!(name, "echo" | "printf") || !(ends_sentence && sentence_words > 0);
+            let is_quoted = line.contains(['\'', '"', '#']);
+            let reads_as_prose = match ends_sentence || line.ends_with('。') {
+                true => !looks_like_shell || sentence_words > 0 || words.len() > 4,
+                false => !looks_like_shell && sentence_words > 1,
+            };
+            return is_quoted && looks_like_shell || matches!(name, "echo" | "printf") || !reads_as_prose;
         }
-        if !first.starts_with(|start: char| start.is_ascii()) {
+        if !first.starts_with(|start: char| start.is_ascii())
+            || WORDS.alternative_starts.has(first) && self.shell != Shell::Fish
+        {
             return false;
         }
         let is_cmdlet =
@@ -45,7 +51,8 @@ impl Reader {
         }
         if is_capitalized {
             let has_inner_capital = name.chars().skip(1).any(char::is_uppercase) && name.contains(char::is_lowercase);
-            let is_program = has_inner_capital || (self.is_installed)(name) || self.shell == Shell::Cmd;
+            let takes_file = words.len() == 2 && words[1].trim_end_matches('.').contains('.');
+            let is_program = has_inner_capital || takes_file || (self.is_installed)(name) || self.shell == Shell::Cmd;
             let flag_follows = words.get(1).is_some_and(|second| second.len() > 1 && second.starts_with('-'));
             return (is_program || flag_follows) && !ends_sentence && sentence_words == 0;
         }
@@ -53,37 +60,32 @@ impl Reader {
         !is_number && !line.contains('`') && !ends_sentence && (looks_like_shell || sentence_words == 0)
     }
 
-    /// The text from the recommended command on.
-    pub(super) fn command_in_prose<'a>(&self, text: &'a str) -> Option<&'a str> {
-        let mut rest = text;
-        let mut introduced = false;
-        for line in text.split_inclusive('\n') {
-            let (label, after_label) = line.split_once(": ").unwrap_or_default();
-            let last_label_word = label.rsplit(' ').next().unwrap_or_default().trim_matches('*');
-            if WORDS.command_labels.has(last_label_word)
-                && !WORDS.negations.has_word_of(label)
-                && self.starts_surely(after_label)
-            {
-                return Some(&rest[line.len() - after_label.len()..]);
+    /// Markdown, emoji and asides start with marks too, and `> a note` would empty a file.
+    fn is_command_with_mark(&self, line: &str, first: &str, words: usize) -> bool {
+        match line.as_bytes() {
+            [b'.' | b'~', b'/', ..] | [b'.', b'.', b'/', ..] | [b'/' | b'$' | b'\\' | b'_', ..] => true,
+            [b'.' | b':' | b'!' | b'&', b' ', ..] | [b':', b'>', ..] => true,
+            [b'>', ..] => words <= 2 && !line.contains('*'),
+            [b'[', ..] => matches!(first, "[" | "[[") || first.contains("]::"),
+            [b'(' | b'{', ..] => {
+                line.len() == 1 || line.contains("){") || self.starts_surely(line.trim_start_matches(['(', '{']))
             }
-            // After a question, a line under a heading is more likely quoted from the attached text.
-            if introduced && self.starts_surely(line) {
-                return Some(rest);
-            }
-            if !line.trim().is_empty() {
-                introduced = !WORDS.negations.has_word_of(line) && self.may_recommend(line);
-            }
-            rest = &rest[line.len()..];
+            [b'"' | b'\'', ..] => first.contains(['/', '$']) || line.contains('|'),
+            _ => false,
         }
-        text.lines().filter(|line| self.may_recommend(line)).find_map(|line| self.inline_command(line))
     }
 
-    fn may_recommend(&self, sentence: &str) -> bool {
-        self.expectation == Expectation::Command || WORDS.command_labels.has_word_of(sentence)
+    pub(super) fn may_recommend(&self, sentence: &str) -> bool {
+        matches!(self.expectation, Expectation::Command | Expectation::Lookup)
+            || WORDS.command_labels.has_word_of(sentence)
     }
 
     /// The longest piece of inline code that is a command, unless the words before it warn against it.
-    fn inline_command<'a>(&self, line: &'a str) -> Option<&'a str> {
+    pub(super) fn inline_command<'a>(&self, text: &'a str) -> Option<&'a str> {
+        text.lines().filter(|line| self.may_recommend(line)).find_map(|line| self.inline_command_on(line))
+    }
+
+    fn inline_command_on<'a>(&self, line: &'a str) -> Option<&'a str> {
         let pieces: Vec<&str> = line.split('`').filter(|piece| !piece.is_empty()).collect();
         let first_code = usize::from(!line.starts_with('`'));
         let is_warned_against = |at: usize| pieces[..at].iter().any(|before| WORDS.negations.has_word_of(before));
@@ -94,10 +96,11 @@ impl Reader {
     }
 
     /// Inside prose, a word that is no known program needs an option after it to count as one.
-    fn starts_surely(&self, line: &str) -> bool {
+    pub(super) fn starts_surely(&self, line: &str) -> bool {
         let line = line.trim().trim_start_matches("$ ");
         let first = line.split_whitespace().next().unwrap_or_default();
-        let is_known = WORDS.builtins.has(first) || !first.contains('/') && (self.is_installed)(first);
+        let is_cmdlet = self.shell == Shell::PowerShell && first.contains('-');
+        let is_known = is_cmdlet || WORDS.builtins.has(first) || !first.contains('/') && (self.is_installed)(first);
         self.is_command(line) && (is_known || line.contains(" -") || first.starts_with("./") && line.contains(' '))
     }
 }

@@ -3,34 +3,26 @@
 use sayso_core::{Error, Level, Result, Step};
 use sayso_guard::is_complete;
 
-use super::{MAX_COMMAND_BYTES, Reader, is_comment, too_large};
-
-/// Each line of an open block is parsed again with the lines before it.
-const MAX_LINES: usize = 2000;
+use super::{Reader, is_comment};
+use crate::words::WORDS;
 
 impl Reader {
-    /// With `until_prose`, the script ends at the first line that is a sentence.
-    pub(super) fn script(&self, text: &str, until_prose: bool) -> Result<Vec<Step>> {
+    pub(super) fn script(&self, text: &str) -> Result<Vec<Step>> {
         // In a transcript, the lines without a prompt are what the commands printed.
         let is_transcript = text.lines().find(|line| !is_comment(line)).is_some_and(|line| line.starts_with("$ "));
         let mut steps = Vec::new();
         let mut comment = None;
         let mut open = String::new();
-        let mut bytes = 0;
-        for (number, line) in text.lines().enumerate() {
-            bytes += line.len() + 1;
-            if bytes > MAX_COMMAND_BYTES || number == MAX_LINES {
-                return Err(too_large());
-            }
+        for line in text.lines() {
             if !open.is_empty() {
                 open.extend(["\n", line]);
+            } else if !steps.is_empty() && begins_alternative(line) {
+                break;
             } else if is_comment(line) {
                 comment = line.trim().strip_prefix('#').filter(|text| !text.starts_with('!')).or(comment);
                 continue;
             } else if is_transcript && !line.starts_with("$ ") {
                 continue;
-            } else if until_prose && !self.is_command(line) {
-                break;
             } else {
                 open.push_str(line.trim_start().strip_prefix("$ ").unwrap_or(line).trim_start());
             }
@@ -45,6 +37,10 @@ impl Reader {
         }
         Ok(steps)
     }
+}
+
+fn begins_alternative(line: &str) -> bool {
+    line.trim().strip_prefix('#').is_some_and(|comment| WORDS.alternative_starts.starts(comment))
 }
 
 fn step(command: &str, comment: Option<&str>) -> Step {

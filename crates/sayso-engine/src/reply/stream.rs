@@ -1,6 +1,6 @@
 //! Passing on an answer while it is still being written, and never the start of a command.
 
-use super::{Expectation, Reader, marked_answer, without_reasoning};
+use super::{ANSWER_MARK, Expectation, Reader, marked_answer, without_reasoning};
 
 /// Past this, a reply that has not shown itself to be an answer is left until it is whole.
 const UNDECIDED_BYTES: usize = 2048;
@@ -41,22 +41,22 @@ impl AnswerStream {
     }
 
     fn answer_in<'a>(&self, text: &'a str) -> Option<&'a str> {
-        marked_answer(text).or_else(|| {
-            let first_line = text.lines().next()?;
-            // A few words may still be a command, and a line that ends in a colon may introduce one.
-            let opening = match self.reader.expectation {
-                Expectation::Command => return None,
-                Expectation::Answer if text.starts_with(char::is_uppercase) => {
-                    first_line.trim_end_matches(|last| last != ' ')
-                }
-                _ => {
-                    let ends = [(". ", 1), (".\n", 1), ("。", "。".len())];
-                    first_line.get(..ends.iter().filter_map(|(mark, length)| Some(text.find(mark)? + length)).min()?)?
-                }
-            };
-            let is_long_enough = opening.split_whitespace().count() >= 2 || opening.ends_with('。');
-            let is_prose = text.starts_with(|first: char| first.is_alphabetic() && !first.is_ascii_lowercase());
-            (is_long_enough && is_prose && !self.reader.is_command(opening)).then_some(text)
+        marked_answer(text).or_else(|| match self.reader.expectation {
+            Expectation::Command | Expectation::Lookup => None,
+            // Anything shorter may yet turn out to be the mark, or a reasoning tag.
+            Expectation::Answer => (text.len() > ANSWER_MARK.len() + 4).then_some(text),
+            Expectation::Either => self.starts_with_sentence(text).then_some(text),
+        })
+    }
+
+    /// A few words may still be a command, and a line that ends in a colon may introduce one.
+    fn starts_with_sentence(&self, text: &str) -> bool {
+        let ends = [(". ", 1), (".\n", 1), ("。", "。".len())];
+        let end = ends.iter().filter_map(|(mark, length)| Some(text.find(mark)? + length)).min();
+        end.map(|end| &text[..end]).is_some_and(|sentence| {
+            let is_long_enough = sentence.contains(' ') || sentence.ends_with('。');
+            let is_prose = sentence.starts_with(|first: char| first.is_alphabetic() && !first.is_ascii_lowercase());
+            is_long_enough && is_prose && !sentence.contains('\n') && !self.reader.is_command(sentence)
         })
     }
 }

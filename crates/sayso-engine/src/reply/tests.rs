@@ -7,7 +7,7 @@ fn reader(expectation: Expectation) -> Reader {
 
 fn commands(reply: &str) -> Vec<String> {
     match reader(Expectation::Command).read(reply, Finish::Complete) {
-        Ok(Proposal::Plan(plan)) => plan.steps.into_iter().map(|step| step.command).collect(),
+        Ok(Proposal::Plan { plan, unsure: false }) => plan.steps.into_iter().map(|step| step.command).collect(),
         other => panic!("{reply:?} gave {other:?}"),
     }
 }
@@ -37,6 +37,19 @@ fn wrapping_is_taken_off_a_command() {
         "You can use `ls` for that: `ls -la` shows everything.",
         "```bash\nls -la\n```\nOr, if you prefer:\n```bash\nrm -rf x\n```",
         "```bash\nls -la\n```\nOutput:\n```\ntotal 0\n```",
+        "ls -la\n\n> notes.txt is the only file\n---\n| a | b |\n(lists everything)\n> Careful",
+        "> **Note:** careful\n```bash\nls -la\n```",
+        "✅ Here you go:\nls -la",
+        "(Assuming GNU tools)\n```sh\nls -la\n```",
+        "Do NOT run this:\n```sh\nrm x\n```\nInstead run:\n```sh\nls -la\n```",
+        "Given:\n```\nname,age\n```\nrun:\n```bash\nls -la\n```",
+        "```sh\nls -la\n```\nTo delete them:\n```sh\nrm *\n```",
+        "1. Using ls:\n```sh\nls -la\n```\n2. Using find:\n```sh\nfind .\n```",
+        "# Option 1\nls -la\n# Option 2\nrm x",
+        "ls -la\nor\nfind .",
+        "ls -la\nls -la lists all files in long format.",
+        "{\"command\": \"ls -la\"}",
+        "it's rm or ls</think>ls -la",
         "<think> </think> ls -la",
         "<think>try `rm x`\n```sh\nrm x\n```</think>\n\n```sh\nls -la\n```",
         "maybe rm x\n</think>\nls -la",
@@ -75,7 +88,7 @@ fn a_command_is_kept_to_the_byte() {
 #[test]
 fn lines_become_steps_with_their_reasons() {
     let reply = "# enter it\ncd build\n\n# danger: empty it\nrm -rf ./*\nls";
-    let Ok(Proposal::Plan(plan)) = reader(Expectation::Command).read(reply, Finish::Complete) else { panic!() };
+    let Ok(Proposal::Plan { plan, .. }) = reader(Expectation::Command).read(reply, Finish::Complete) else { panic!() };
     let steps: Vec<_> =
         plan.steps.iter().map(|step| (&*step.command, step.reason.as_deref(), step.risk_hint)).collect();
     let danger = Some(sayso_core::Level::Danger);
@@ -84,6 +97,24 @@ fn lines_become_steps_with_their_reasons() {
         [("cd build", Some("enter it"), None), ("rm -rf ./*", Some("empty it"), danger), ("ls", None, None)]
     );
     assert_eq!(commands("First:\n```sh\nmake\n```\nThen look:\n```sh\nls\n```"), ["make", "ls"]);
+}
+
+#[test]
+fn commands_that_may_be_steps_or_choices_are_kept_and_marked_unsure() {
+    for reply in [
+        "```sh\nmake\n```\n```sh\nls\n```",
+        "Build it:\n```sh\nmake\n```\nLook at the result:\n```sh\nls\n```",
+        "- `make`\n- `ls`",
+        "1. make\n2. ls",
+    ] {
+        let plan = Plan { steps: vec![Step::new("make"), Step::new("ls")] };
+        assert_eq!(
+            reader(Expectation::Command).read(reply, Finish::Complete),
+            Ok(Proposal::Plan { plan, unsure: true })
+        );
+    }
+    assert_eq!(commands("`make`\n`ls`"), ["make", "ls"]);
+    assert_eq!(commands("make\nRscript a.R\nls"), ["make", "Rscript a.R", "ls"]);
 }
 
 #[test]
@@ -100,6 +131,8 @@ fn sentences_are_answers() {
         (Expectation::Either, "the most common error is a timeout"),
         (Expectation::Either, "The most common error is `timeout`."),
         (Expectation::Either, "The lines are:\nrm -rf build"),
+        (Expectation::Answer, "rm -r x removes x and its contents"),
+        (Expectation::Answer, "```sh\nrm -r x\n```\nremoves it"),
         (Expectation::Answer, "It lists files:\n```sh\nls\n```"),
     ] {
         let answer = Proposal::Answer { text: reply.into(), cut_off: false };
@@ -171,7 +204,7 @@ fn any_reply_is_read_without_panic_and_commands_come_from_it() {
         let reply: String = (0..random.usize(0..12)).map(|_| pieces[random.usize(..pieces.len())]).collect();
         let expectation = [Expectation::Command, Expectation::Either, Expectation::Answer][random.usize(..3)];
         stream(expectation, &reply);
-        if let Ok(Proposal::Plan(plan)) = reader(expectation).read(&reply, Finish::Complete) {
+        if let Ok(Proposal::Plan { plan, .. }) = reader(expectation).read(&reply, Finish::Complete) {
             assert!(plan.steps.iter().all(|step| !step.command.trim().is_empty()), "{reply:?}");
             assert!(plan.commands().lines().all(|line| reply.contains(line)), "{reply:?}");
         }

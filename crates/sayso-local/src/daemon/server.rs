@@ -56,10 +56,7 @@ pub fn serve() -> Result<()> {
     while let Some(Task::Generate(job, terminal)) = next {
         next = work_with_one_model(job, terminal, &tasks, &shared);
     }
-    let _lock = address::lock(&shared.socket)?;
-    if shared.owns_socket() {
-        fs::remove_file(&shared.socket).cannot("remove the socket")?;
-    }
+    shared.remove_socket()?;
     if let Some(Task::Stop(asker)) = next {
         std::mem::forget(asker);
     }
@@ -88,6 +85,8 @@ fn receive(stream: UnixStream, shared: &Shared, tasks: &Sender<Task>) -> Option<
             protocol::send(&stream, &Answer::Status(status)).ok()
         }
         Question::Stop => {
+            // First, so that a terminal whose job this ends finds no socket, and starts a new process.
+            let _ = shared.remove_socket();
             shared.stopping.set();
             tasks.send(Task::Stop(stream)).ok()
         }
@@ -142,6 +141,11 @@ fn next_task(tasks: &Receiver<Task>, shared: &Shared, idle_seconds: u32) -> Opti
 }
 
 impl Shared {
+    fn remove_socket(&self) -> Result<()> {
+        let _lock = address::lock(&self.socket)?;
+        if self.owns_socket() { fs::remove_file(&self.socket).cannot("remove the socket") } else { Ok(()) }
+    }
+
     fn owns_socket(&self) -> bool {
         self.socket.metadata().is_ok_and(|file| file.ino() == self.socket_inode)
     }

@@ -58,10 +58,18 @@ pub fn parse(arguments: Vec<OsString>) -> Result<Invocation> {
     let trailing_start = if forced.is_empty() { trailing_options(&grammar, open) } else { open.len() };
     let (misplaced, mut words): (Vec<&str>, Vec<&str>) =
         open[..trailing_start].iter().partition(|word| COUNT_ANYWHERE.contains(word));
+    if let Some(near_miss) = words.iter().find(|word| is_misspelt_dry_run(word)) {
+        return Err(Error::usage(format!("unexpected argument `{near_miss}`")).hint("did you mean `--dry-run`?"));
+    }
     options.extend(misplaced.iter().chain(&open[trailing_start..]));
     // Between words, `--` is one of them, as in `git checkout -- file`.
     words.extend(forced.iter().skip(usize::from(words.is_empty())));
     read(grammar, &options, words.join(" ").trim()).map_err(usage)
+}
+
+fn is_misspelt_dry_run(word: &str) -> bool {
+    let letters: String = word.chars().filter(char::is_ascii_alphabetic).collect();
+    word.starts_with(['-', '–', '—']) && ["dry", "dryrun"].contains(&&*letters.to_ascii_lowercase())
 }
 
 fn read(grammar: clap::Command, arguments: &[&str], intent: &str) -> Result<Invocation, clap::Error> {
@@ -124,7 +132,12 @@ fn trailing_options(grammar: &clap::Command, words: &[&str]) -> usize {
     let mut starts_run = vec![false; words.len() + 2];
     starts_run[words.len()] = true;
     for start in (0..words.len()).rev().filter(|&start| words[start].starts_with('-')) {
-        starts_run[start] = option_length(grammar, &words[start..]).is_some_and(|length| starts_run[start + length]);
+        // Elsewhere a bundle such as `-sy` is more likely a command's own, but one that says to run nothing counts.
+        let is_safe_bundle =
+            words[start].contains(['p', 'c']) && words[start][1..].chars().all(|letter| "pcsy".contains(letter));
+        starts_run[start] = option_length(grammar, &words[start..])
+            .or(is_safe_bundle.then_some(1))
+            .is_some_and(|length| starts_run[start + length]);
     }
     starts_run.iter().position(|&starts| starts).unwrap_or(words.len())
 }
@@ -180,6 +193,9 @@ mod tests {
             ("history --clear --errors", "Usage"),
             ("--dryrun delete x", "Usage"),
             ("--model", "Usage"),
+            ("-y delete x --dryrun", "Usage"),
+            ("-y delete x —dry-run", "Usage"),
+            ("delete x -yp", "print yes <delete x>"),
         ] {
             assert_eq!(describe(line), expected, "{line}");
         }

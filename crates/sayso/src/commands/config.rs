@@ -33,7 +33,12 @@ pub fn run(app: &App, action: ConfigAction) -> Result<()> {
             Ok(())
         }
         ConfigAction::Unset { key } => SettingsFile::update(&path, |file| file.unset(&key)),
-        ConfigAction::List => list(app, &in_force(&path)?),
+        ConfigAction::List => {
+            // People paste this list into reports, and an address may hold a password.
+            let settings = in_force(&path)?;
+            let base_url = settings.base_url.as_deref().map(|url| sayso_redact::redact(url).into_owned());
+            list(app, &Settings { base_url, ..settings })
+        }
         ConfigAction::Edit => edit(&path),
         ConfigAction::Path if app.json => app.output.json(&path.to_string_lossy().into()),
         ConfigAction::Path => app.output.exact_line(&path.to_string_lossy()),

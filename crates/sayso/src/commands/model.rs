@@ -14,8 +14,8 @@ use crate::download::download;
 pub fn run(app: &App, action: ModelAction) -> Result<()> {
     let library = Library::new(&app.folders);
     match action {
-        ModelAction::Status => status(app, &library),
-        ModelAction::List => list(app, &library),
+        ModelAction::Status => return status(app, &library),
+        ModelAction::List => return list(app, &library),
         ModelAction::Download { name } => {
             sayso_exec::cancel_on_interrupt(&app.cancel);
             let entry = download(app, name.map(|name| hub_entry(&library, &name)).transpose()?)?;
@@ -35,7 +35,9 @@ pub fn run(app: &App, action: ModelAction) -> Result<()> {
             });
             Ok(())
         }
-    }
+    }?;
+    let settings = SettingsFile::read(&app.folders.settings_file())?.settings()?;
+    if app.json { status(&App { settings, ..app.clone() }, &library) } else { Ok(()) }
 }
 
 fn hub_entry(library: &Library, name: &str) -> Result<Entry> {
@@ -58,8 +60,9 @@ fn size_of(path: &Path) -> Option<u64> {
 
 fn status(app: &App, library: &Library) -> Result<()> {
     let is_local = app.settings.provider != Provider::Custom;
-    let choice = if is_local { library.current(app.settings.model.as_deref())? } else { None };
-    let model = if is_local { choice.as_ref().map(Choice::name) } else { app.settings.model.clone() };
+    let choice = is_local.then(|| library.current(app.settings.model.as_deref()));
+    let choice = choice.and_then(|found| found.inspect_err(|error| app.output.warning(error)).ok()?);
+    let model = choice.as_ref().map(Choice::name).or(app.settings.model.clone());
     let file = choice.map(|choice| library.path(&choice)).filter(|file| file.is_file());
     let (provider, backend) = (if is_local { "local" } else { "custom" }, sayso_local::backend_name());
     let processes = daemon::status(&app.folders)?;

@@ -15,8 +15,7 @@ fn a_change_runs_on_one_key() {
 
     change    creates files or folders
 
-    enter run · e edit · r revise · c copy · a always allow `touch made`
-    esc cancel
+    enter run · e edit · r revise · c copy · a always allow · esc cancel
     ");
     assert!(!home.has("made"));
     assert_eq!(terminal.press(ENTER).status(), 0);
@@ -34,9 +33,8 @@ fn a_plan_shows_each_step_with_its_reason_also_when_narrow_or_plain() {
     2. rm -r old
        # drop the old one
 
-    danger    step 2 deletes a folder and all that it holds: old
+    danger    step 2 deletes a folder and all that it holds: `old`
     change    step 1 creates files or folders
-    change    step 2 deletes files
 
     type yes to run · e edit
     r revise · c copy · esc cancel
@@ -49,9 +47,8 @@ fn a_plan_shows_each_step_with_its_reason_also_when_narrow_or_plain() {
     why: make room
     step 2: rm -r old
     why: drop the old one
-    danger: step 2 deletes a folder and all that it holds: old
+    danger: step 2 deletes a folder and all that it holds: `old`
     change: step 1 creates files or folders
-    change: step 2 deletes files
     keys: type yes to run, e to edit, r to revise, c to copy, esc to cancel:
     cancelled
     ");
@@ -159,4 +156,23 @@ fn colour_is_used_unless_no_color_is_set() {
     assert!(has_colour(&home));
     home.set("NO_COLOR", 1);
     assert!(!has_colour(&home));
+}
+
+#[test]
+fn a_typed_word_approves_nothing_and_escape_leaves_the_editor() {
+    let home = home();
+    assert_eq!(home.on_terminal(&["--exec", "touch made"]).expect(CARD).press("wait, why\r").status(), 126);
+    let mut terminal = home.on_terminal(&["--exec", "touch made"]);
+    terminal.expect(CARD).press("a").expect("[y/N]").press("c").expect_times(CARD, 2).press("e").expect("edit>");
+    assert_eq!(terminal.press(ESCAPE).expect_times(CARD, 3).press(ESCAPE).status(), 126);
+    assert!(!home.has("made") && home.run(&["allowed"]).success().is_empty());
+}
+
+#[test]
+fn being_terminated_at_the_card_restores_the_terminal() {
+    let home = home();
+    let mut terminal = Terminal::start(home.shell("(echo $BASHPID > pid; exec sayso --exec 'touch made')"));
+    terminal.expect(CARD);
+    home.run_shell("kill $(cat pid)").success();
+    assert_eq!(terminal.status(), 130);
 }

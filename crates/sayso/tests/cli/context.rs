@@ -32,7 +32,7 @@ fn the_prompt_describes_the_system_and_the_project_and_sees_new_programs() {
     home.run(&["-p", "where"]).success();
     let prompt = &server.prompts()[1];
     assert!(prompt.contains("Linux") && prompt.contains("GNU tools, packages from "), "{prompt}");
-    assert!(prompt.ends_with("(cargo project; git branch topic)\nwhere\n"), "{prompt}");
+    assert!(prompt.contains("cargo project; git branch topic\n"), "{prompt}");
     assert!(prompt.contains(" terraform") && !home.has("ran"));
 }
 

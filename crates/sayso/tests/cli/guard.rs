@@ -51,7 +51,7 @@ fn modes_and_yes_are_thresholds_over_the_levels() {
 
     e edit · r revise · c copy · esc cancel
     ");
-    terminal.press("ye").expect("edit>").press("\x15change-stub\r").expect("enter run").press(ENTER).expect("ran");
+    terminal.press("y\x7fe").expect("edit>").press("\x15change-stub\r").expect("enter run").press(ENTER).expect("ran");
 }
 
 #[test]
@@ -113,7 +113,13 @@ fn a_pager_works_while_confined() {
 fn always_allow_covers_one_shape_until_it_is_taken_back() {
     let home = home();
     assert_eq!(
-        home.on_terminal(&["--exec", "mkdir -p one"]).expect("always allow").expect(CARD).press("a").status(),
+        home.on_terminal(&["--exec", "mkdir -p one"])
+            .expect("always allow")
+            .expect(CARD)
+            .press("a")
+            .expect("[y/N]")
+            .press("y")
+            .status(),
         0
     );
     home.run(&["--exec", "mkdir -p one"]).success();

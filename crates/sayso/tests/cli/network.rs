@@ -14,6 +14,8 @@ fn a_plain_local_server_needs_no_set_up_and_no_key() {
     );
     let request = &server.server.received()[0];
     assert!(request.target == "/v1/chat/completions" && !request.headers.contains_key("authorization"));
+    home.run(&["config", "set", "provider", "local"]).success();
+    assert_eq!(home.run(&["--base-url", &url, "--model", "m", "-p", "where"]).success(), "pwd\n");
     home.run(&["--provider", "custom", "where"]).assert_fails(2, "--base-url");
 }
 

@@ -78,6 +78,7 @@ fn json_describes_a_plan_and_a_run() {
         "{object}"
     );
     assert!(object["timing"]["model_ms"].as_f64() > Some(0.0));
+    assert_eq!(home.run_shell("sayso -y --json --exec 'sleep 0.2; exit 7' | true; exit $PIPESTATUS").status, 7);
     assert_eq!(home.run(&["--json", "do it"]).json()["error"]["kind"], "refused");
 }
 

@@ -96,3 +96,11 @@ fn a_reader_that_leaves_gets_no_complaint() {
     let finished = crate::home().run_shell("sayso -y --exec 'seq 1000000' 2> err | head -1; cat err");
     assert_eq!(finished.success(), "1\n$ seq 1000000\n");
 }
+
+#[test]
+fn text_that_comes_after_the_wait_still_reaches_the_command() {
+    let (home, _server) = home_with(["touch started; wc -l"]);
+    home.run(&["config", "set", "pipe_wait_seconds", "1"]).success();
+    let slow = "{ echo a; until [ -e started ]; do sleep 0.05; done; echo b; } | sayso -y count";
+    assert_eq!(home.run_shell(slow).success(), "2\n");
+}

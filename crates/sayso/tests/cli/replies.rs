@@ -36,5 +36,23 @@ fn words_are_never_printed_as_a_command_or_taken_for_success() {
         finished.assert_fails(125, "the model gave no command: I cannot help with that.");
         assert_eq!(finished.stdout, "");
     }
-    assert_eq!(home.run(&["--print", "why not?"]).success(), "# I cannot help with that.\n");
+    home.run_shell("echo x | sayso -y save it").assert_fails(125, "no command");
+    assert_eq!(
+        home_with(["It is a kind of link."]).0.run(&["--print", "what is it?"]).success(),
+        "# It is a kind of link.\n"
+    );
+}
+
+#[test]
+fn an_explanation_never_runs() {
+    let (home, _server) = home_with(["touch made"]);
+    assert_eq!(home.run(&["-y", "explain touch made"]).success(), "touch made\n");
+    assert!(!home.has("made"));
+}
+
+#[test]
+fn commands_that_may_be_choices_need_a_look_even_with_yes() {
+    let (home, _server) = home_with(["- `touch a`\n- `touch b`"]);
+    home.run(&["-y", "make it"]).assert_fails(126, "as choices");
+    assert!(!home.has("a"));
 }

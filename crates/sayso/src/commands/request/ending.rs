@@ -1,7 +1,7 @@
 //! The last words of a request, and its exit status.
 
 use sayso_core::{Error, Result};
-use sayso_engine::{Ending, Expectation};
+use sayso_engine::Ending;
 use sayso_guard::Refusal;
 use sayso_ui::escape;
 
@@ -31,8 +31,7 @@ impl Driver<'_> {
     fn answer(&mut self, text: &str, cut_off: bool) -> Result<i32> {
         self.result["answer"] = text.into();
         let for_a_script = self.options.print || self.options.copy;
-        let is_unattended = for_a_script || self.app.yes && self.last_report.is_none();
-        if is_unattended && self.conversation.expectation() == Expectation::Command {
+        if (for_a_script || self.app.yes) && self.conversation.is_unmet_by(text) {
             let said = if self.streamed { String::new() } else { format!(": {}", sayso_core::text::clip(text, 400)) };
             return Err(Error::failed(format!("the model gave no command{said}")).hint("ask again, in other words"));
         }
@@ -61,6 +60,7 @@ impl Driver<'_> {
                     _ if self.last_report.as_ref().is_some_and(|report| report.stopped_by_sandbox) => {
                         "pass `--yes --mode ask` to run it outside the sandbox"
                     }
+                    _ if self.app.yes => "ask again with `--single`, or run it on a terminal",
                     _ => "pass `--yes` to approve it, or `--print` to only print it",
                 },
             ),

@@ -139,7 +139,8 @@ impl Driver<'_> {
             if let Err(error) = &status {
                 self.result["error"] = json!(error);
             }
-            self.app.output.json(&self.result)?;
+            // A reader that left must not turn a failure into a success.
+            self.app.output.json(&self.result).or_else(|error| if status == Ok(0) { Err(error) } else { Ok(()) })?;
         }
         status
     }

@@ -30,7 +30,7 @@ pub fn read(app: &App, keep_whole: bool) -> Result<(Option<Attachment>, Input)> 
     loop {
         let seconds = app.settings.pipe_wait_seconds * if ends.bytes > 0 { PATIENCE_FACTOR } else { 1 };
         if !wait_for_input(seconds, &app.cancel)? {
-            let rest = if ends.bytes > 0 { "with what came so far" } else { "without it" };
+            let rest = if ends.bytes > 0 { "with what came so far; a command gets the rest too" } else { "without it" };
             app.output.note(&format!(
                 "the pipe was silent for {seconds} s, so sayso goes on {rest} (setting: pipe_wait_seconds)"
             ));

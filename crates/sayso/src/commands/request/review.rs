@@ -2,7 +2,7 @@
 
 use sayso_core::{Error, Level, Result};
 use sayso_engine::{Action, Decision, Ending, as_one_command};
-use sayso_guard::{Consent, Gate, Judged, Refusal, Shape};
+use sayso_guard::{Consent, Doubt, Gate, Judged, Refusal, Shape};
 use sayso_store::Journal;
 use sayso_ui::card::{self, Row};
 use sayso_ui::{Choice, Tone};
@@ -61,6 +61,9 @@ impl Driver<'_> {
         let folder = &judged.site().folder;
         if *folder != self.context.site.folder {
             rows.push(Row { label: "folder", text: folder.display().to_string() });
+        }
+        if judged.doubt() == Some(Doubt::UnclearReply) {
+            rows.push(Row { label: "problem", text: "the model may have meant these as choices, not as steps".into() });
         }
         if !self.options.no_check {
             let missing = self.conversation.missing_program(judged.plan());
@@ -122,7 +125,8 @@ impl Driver<'_> {
     /// A shape is stored as it stands, so none is offered for a command with a secret.
     fn shape_to_allow(&self, judged: &Judged, gate: Gate) -> Option<Shape> {
         let ([step], [verdict], Gate::Key) = (&judged.plan().steps[..], judged.verdicts(), gate) else { return None };
-        let would_help = !verdict.allowed && self.app.settings.mode == sayso_core::Mode::Auto;
+        let would_help =
+            !verdict.allowed && judged.doubt().is_none() && self.app.settings.mode == sayso_core::Mode::Auto;
         self.guard
             .allow_shape(&step.command, judged.site())
             .filter(|_| would_help && !self.conversation.holds_secret(&step.command))
