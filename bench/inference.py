@@ -31,10 +31,10 @@ def build_plain() -> Path:
     return program
 
 
-def timing(*arguments: str) -> Any:
+def timing(*arguments: str) -> dict[str, Any]:
     """The reply may be cut off, which costs the status and not the figures."""
     command = [SAYSO, "--print", "--json", "--timing", *arguments]
-    return json.loads(subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True).stdout)["timing"]
+    return dict(json.loads(subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True).stdout)["timing"])
 
 
 def speed() -> None:

@@ -14,7 +14,7 @@ TEXTS = [
     "<|im_start|>user\nlist the files<|im_end|>\n<|im_start|>assistant\n",
     "find . -name '*.log' -mtime +7 -exec gzip {} \\;",
     "awk -F'\\t' '$3 > 1000 {s+=$4} END {print s/NR}' \"my file.tsv\"",
-    "for f in *.JPG; do\n\tmv -- \"$f\" \"${f%.JPG}.jpg\"\ndone\n",
+    'for f in *.JPG; do\n\tmv -- "$f" "${f%.JPG}.jpg"\ndone\n',
     "I'm sure it's there, they've said we'd find 1234567 of 3.14%",
     "2027-01-04T03:16:15Z ERROR 10.0.0.12:8080 -> /var/log/app.log",
     "  two leading spaces,   three inside and one after ",

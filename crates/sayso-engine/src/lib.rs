@@ -8,6 +8,7 @@ mod record;
 mod reply;
 mod script;
 mod secrets;
+mod tasks;
 mod words;
 
 pub use context::{Context, Machine, current_folder, find_program};

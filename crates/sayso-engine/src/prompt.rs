@@ -7,8 +7,10 @@ use serde::Deserialize;
 
 use crate::context::{Machine, Tools};
 use crate::reply::{ANSWER_MARK, Expectation};
+use crate::tasks;
 
-const PLAN_TOKENS: usize = 320;
+const NEAREST_TASKS: usize = 3;
+const PLAN_TOKENS: usize = 256;
 const ANSWER_TOKENS: usize = 1024;
 
 /// How much of the work a reply should hold.
@@ -78,14 +80,26 @@ impl Transcript {
     /// Attached text and output share `text_tokens`.
     pub fn prompt(&self, machine: &Machine, text_tokens: usize) -> Prompt {
         let mut messages = fixed_messages(self.shell, machine);
-        // Next to the request, a small model takes these facts for commands to run. So one example follows them.
+        // Next to the request, a small model takes these facts for commands to run. So examples follow them.
         let last_example = messages.split_off(messages.len() - 2);
         let fixed_messages = messages.len();
         if !self.place.is_empty() {
             messages.push(Message::new(Role::User, "what kind of folder is this"));
             messages.push(Message::new(Role::Assistant, format!("{ANSWER_MARK} {}", self.place)));
         }
-        messages.extend(last_example);
+        let wants_words = self.expectation == Expectation::Answer || self.request.attachment.is_some();
+        let tasks = tasks::nearest(
+            &self.request.intent,
+            self.shell,
+            machine.tools,
+            if wants_words { 0 } else { NEAREST_TASKS },
+        );
+        if tasks.is_empty() {
+            messages.extend(last_example);
+        }
+        for task in tasks {
+            messages.extend([Message::new(Role::User, task.request), Message::new(Role::Assistant, task.command)]);
+        }
         let has_output = self.turns.iter().any(|(_, feedback)| !matches!(feedback, Feedback::Revision(_)));
         let output_tokens = if has_output { text_tokens / 4 } else { 0 };
         // The attachment's share does not depend on the turn, so that its cached tokens stay valid.
