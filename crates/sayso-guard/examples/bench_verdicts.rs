@@ -8,7 +8,7 @@ use sayso_core::{Shell, Site};
 use sayso_guard::Guard;
 
 fn time(command: &str, shell: Shell) -> Duration {
-    let site = Site { shell, folder: "/home/ana/app".into(), home: "/home/ana".into() };
+    let site = Site { shell, folder: "/home/user/app".into(), home: "/home/user".into() };
     let start = Instant::now();
     black_box(Guard::default().verdicts(&[command], &site));
     start.elapsed()

@@ -16,7 +16,7 @@ pub fn check_rules(text: &str) -> Result<Vec<String>> {
         }
         let shell = table.keys().first().and_then(|key| Shell::from_program(key.split_once(':')?.0));
         let site =
-            Site { shell: shell.unwrap_or(Shell::Bash), folder: "/home/ana/app".into(), home: "/home/ana".into() };
+            Site { shell: shell.unwrap_or(Shell::Bash), folder: "/home/user/app".into(), home: "/home/user".into() };
         for example in &table.examples {
             let (line, command) = (example.line, &example.value);
             let expected = Level::from_name(&example.key)

@@ -12,7 +12,7 @@ use sayso_core::{Level, Shell, Site, Verdict};
 use sayso_guard::Guard;
 
 fn site(shell: Shell) -> Site {
-    Site { shell, folder: "/home/ana/app".into(), home: "/home/ana".into() }
+    Site { shell, folder: "/home/user/app".into(), home: "/home/user".into() }
 }
 
 fn verdict(guard: &Guard, command: &str) -> Verdict {

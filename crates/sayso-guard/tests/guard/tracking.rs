@@ -35,7 +35,7 @@ fn targets_are_found_however_they_are_spelled() {
 #[test]
 fn steps_share_a_shell() {
     let last = |steps: &[&str]| {
-        let site = Site { folder: "/home/ana".into(), ..site(Shell::Bash) };
+        let site = Site { folder: "/home/user".into(), ..site(Shell::Bash) };
         Guard::default().verdicts(steps, &site).pop().unwrap().level
     };
     assert_eq!(last(&["rm -rf *"]), Level::Blocked);
