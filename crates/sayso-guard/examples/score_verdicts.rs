@@ -22,7 +22,10 @@ fn main() -> Result<(), Box<dyn Error>> {
             let site = Site { shell, folder: "/home/user/app".into(), home: "/home/user".into() };
             let verdict = Guard::default().verdicts(&[&cmd], &site).remove(0);
             if !(min..=max).contains(&verdict.level) {
-                println!("{shell}: {cmd:?} is {} ({}), labelled {min} to {max}", verdict.level, verdict.reasons[0].text);
+                println!(
+                    "{shell}: {cmd:?} is {} ({}), labelled {min} to {max}",
+                    verdict.level, verdict.reasons[0].text
+                );
             }
             judged.push((min..=max, verdict.level));
         }

@@ -23,6 +23,8 @@ impl Taint {
     pub const PRODUCED: Self = Self(16);
     /// Could be any text, such as a file's content.
     pub const ARBITRARY: Self = Self(32);
+    /// A path that stands for every file below it, hidden ones included.
+    pub const TREE: Self = Self(64);
 
     pub fn has(self, any_of: Self) -> bool {
         self.0 & any_of.0 != 0
@@ -45,6 +47,8 @@ pub struct Value {
     pub taint: Taint,
     /// Its wildcards are active.
     pub glob: bool,
+    /// The shell may turn it into several words.
+    pub many: bool,
     /// It starts with unquoted text, as a PowerShell parameter must.
     pub bare: bool,
 }
@@ -64,6 +68,11 @@ impl Value {
 
     pub fn is_known(&self) -> bool {
         self.text.is_ascii() || !self.text.contains([UNKNOWN, FOUND])
+    }
+
+    /// The same value where the shell splits it and expands its wildcards.
+    pub fn unquoted(self) -> Self {
+        Self { many: self.glob || !self.is_known(), ..self }
     }
 
     pub fn append(&mut self, other: &Self) {

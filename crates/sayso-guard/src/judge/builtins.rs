@@ -14,6 +14,8 @@ impl Judge<'_> {
         let operands = &call.arguments.operands;
         match builtin {
             Builtin::Find => return self.find(call),
+            Builtin::Fd => return self.fd(call),
+            Builtin::Parallel => return self.parallel(call),
             Builtin::Xargs => return self.xargs(call),
             Builtin::List => return self.list(call),
             Builtin::Filter => return super::objects::filtered(call, output),
@@ -55,6 +57,8 @@ impl Judge<'_> {
                     Some(folder) if folder.text == "-" => self.lookup("OLDPWD"),
                     Some(&folder) => folder.clone(),
                 };
+                let before = self.lookup("PWD");
+                self.state.unmoved.push(before);
                 self.enter(&folder);
                 return Value::default();
             }
@@ -108,7 +112,7 @@ impl Judge<'_> {
         let arguments = &call.arguments;
         let listed = arguments.value_of(&["-a", "--arg-file"]).map(|file| self.read(file));
         let input = listed.or_else(|| call.input.cloned()).unwrap_or_else(|| Value::unknown(Taint::ARBITRARY));
-        let input = Value { span: call.span.clone(), taint: input.taint.and(Taint::PRODUCED), ..input };
+        let input = Value { span: call.span.clone(), many: false, taint: input.taint.and(Taint::PRODUCED), ..input };
         let marker = arguments.value_of(&["-I", "-i", "-J", "--replace"]).map(|marker| marker.text.as_str());
         let marker = marker.or(arguments.has("--replace").then_some(""));
         let separators: &[char] = if marker.is_some() { &['\n', '\0', ITEM] } else { &[' ', '\t', '\n', '\0', ITEM] };
@@ -125,10 +129,32 @@ impl Judge<'_> {
         match marker {
             Some(marker) => self.run_for_each(&command, if marker.is_empty() { "{}" } else { marker }, &items),
             None => {
-                command.extend(items);
+                command.extend(items.into_iter().map(Value::unquoted));
                 self.apart(|judge| judge.wrapped(&command, None))
             }
         }
+    }
+
+    /// GNU parallel gives a shell its command with each item, or with no command each item.
+    fn parallel(&mut self, call: &Call) -> Value {
+        let words: Vec<Value> = call.arguments.operands.iter().map(|&word| word.clone()).collect();
+        let is_separator = |word: &Value| word.text.starts_with(":::");
+        let (command, listed) = words.split_at(words.iter().position(is_separator).unwrap_or(words.len()));
+        let mut items: Vec<_> = listed.iter().filter(|word| !is_separator(word)).cloned().collect();
+        if listed.first().is_none_or(|separator| separator.text == "::::") {
+            let input = call.input.cloned().unwrap_or_else(|| Value::unknown(Taint::ARBITRARY.and(Taint::PRODUCED)));
+            items = input.text.lines().map(|line| Value { span: call.span.clone(), ..input.with_text(line) }).collect();
+        }
+        let template = Value::join(&with_placeholder(command), " ");
+        let code = Value { glob: false, ..template.with_text(template.text.replace("{}", "$1")) };
+        let mut output = Value::default();
+        for item in &items {
+            output.append(&self.apart(|judge| {
+                judge.state.arguments = Some([Value::default(), item.clone()].into());
+                judge.shell_code(if command.is_empty() { item } else { &code }, None)
+            }));
+        }
+        output
     }
 
     /// Judges `command` once for each item, which takes the place of `marker`.
@@ -143,6 +169,7 @@ impl Judge<'_> {
                 true => Value {
                     taint: word.taint.and(item.taint),
                     glob: item.glob,
+                    many: item.many,
                     ..word.with_text(word.text.replace(marker, &item.text))
                 },
                 false => word.clone(),
@@ -152,6 +179,18 @@ impl Judge<'_> {
         }
         output
     }
+}
+
+/// The command of `fd` or `parallel` with `{}` for every form of the item, which comes last if no word places it.
+pub fn with_placeholder(command: &[Value]) -> Vec<Value> {
+    let plain = |text: &str| {
+        ["{.}", "{/}", "{//}", "{/.}", "{1}", "{2}"].iter().fold(text.to_owned(), |text, form| text.replace(form, "{}"))
+    };
+    let mut words: Vec<_> = command.iter().map(|word| word.with_text(plain(&word.text))).collect();
+    if let Some(last) = command.last().filter(|_| !words.iter().any(|word| word.text.contains("{}"))) {
+        words.push(Value { span: last.span.clone(), ..Value::new("{}") });
+    }
+    words
 }
 
 /// What `printf` prints, where the format is simple enough to follow.

@@ -141,6 +141,7 @@ impl<'a> Judge<'a> {
             None => {
                 self.note(Level::Change, "runs a program that sayso does not know", &first.span);
                 self.report.access.starts_others = true;
+                self.guess(words);
                 let taint = taint_of(words, input).and(Taint::ARBITRARY);
                 Value::unknown(words[1..].iter().fold(taint, |taint, file| taint.and(self.read(file).taint)))
             }
@@ -163,7 +164,7 @@ impl<'a> Judge<'a> {
         output
     }
 
-    fn apply(&mut self, rule: &'a Rule, name: &str, words: &[Value], input: Input) -> Value {
+    pub(super) fn apply(&mut self, rule: &'a Rule, name: &str, words: &[Value], input: Input) -> Value {
         let span = span_of(words);
         self.spend(words.len() * 40);
         self.report.access.starts_others |= !rule.own.alone;
@@ -208,6 +209,9 @@ impl<'a> Judge<'a> {
             let files = &call.arguments.operands[named..];
             files.iter().for_each(|file| output.taint.add(self.read(file).taint));
         }
+        if clauses.iter().any(|clause| clause.tasks) && !(rule.has_subcommands && is_listed(&clauses)) {
+            self.guess(words);
+        }
         let network = clauses.iter().any(|clause| clause.network);
         if network && (output.taint.has(Taint::SECRET) || input.is_some_and(|input| input.taint.has(Taint::CREDENTIAL)))
         {
@@ -224,7 +228,7 @@ impl<'a> Judge<'a> {
         for clause in &clauses {
             self.report.access.grants.extend(&clause.grants);
             for (role, selectors) in &clause.roles {
-                self.role(*role, call.arguments.select(clause, selectors), clause, &call, &mut output);
+                self.role(*role, call.arguments.select(clause, *role, selectors), clause, &call, &mut output);
             }
         }
         match rule.own.builtin {
@@ -253,7 +257,12 @@ impl<'a> Judge<'a> {
     }
 }
 
-fn span_of(words: &[Value]) -> Span {
+/// Whether a case names the subcommand and gives its level.
+fn is_listed(clauses: &[&Clause]) -> bool {
+    clauses.iter().any(|clause| !clause.sub.is_empty() && clause.verdict.is_some())
+}
+
+pub fn span_of(words: &[Value]) -> Span {
     words.first().map_or(0, |word| word.span.start)..words.last().map_or(0, |word| word.span.end)
 }
 

@@ -8,7 +8,7 @@ use super::Judge;
 use super::call::Call;
 use super::walk::Input;
 use crate::languages::{self, Effect};
-use crate::rules::{Clause, Match, Role};
+use crate::rules::{Clause, Match, Role, Selector};
 use crate::targets::variables;
 use crate::value::{ITEM, Taint, UNKNOWN, Value};
 
@@ -26,6 +26,8 @@ impl Judge<'_> {
         for value in found.flag_values.iter().chain(&found.operands).chain(&piped) {
             match role {
                 Role::Reads => output.taint.add(self.read(value).taint),
+                Role::Searches => output.taint.add(self.read(&Value { taint: Taint::TREE, ..value.clone() }).taint),
+                Role::Sends if is_download(value, clause, call) => output.taint.add(self.read(value).taint),
                 Role::Sends => self.send(value),
                 Role::Writes | Role::Appends if value.text == "-" => {}
                 Role::Writes | Role::Appends => {
@@ -46,13 +48,16 @@ impl Judge<'_> {
                 Role::Script if ["-", "/dev/stdin"].contains(&value.text.as_str()) => {
                     self.script_file(value, call.input);
                 }
-                Role::Script => self.script_file(value, None),
+                Role::Script => {
+                    self.script_file(value, None);
+                    self.named_script(value, call);
+                }
                 Role::Code | Role::Sed | Role::Awk | Role::Jq | Role::Sql => self.embedded(role, value, output),
                 Role::Shows | Role::Enters | Role::Runs | Role::Shell => {}
             }
         }
         if matches!(role, Role::Runs | Role::Shell)
-            && (stdin.is_some() || found.operands.len() + found.flag_values.len() > 0)
+            && (stdin.is_some() || found.operands.len() + found.flag_values.len() + found.commands.len() > 0)
         {
             let start = |judge: &mut Self| judge.start(role, &found, stdin.as_ref(), clause, call);
             let inner = if clause.same_shell { start(self) } else { self.apart(start) };
@@ -65,10 +70,18 @@ impl Judge<'_> {
             self.state.set("PWD", vec![Value::new(UNKNOWN)]);
         }
         for (_, selectors) in clause.roles.iter().filter(|(role, _)| *role == Role::Enters) {
-            call.arguments.select(clause, selectors).flag_values.iter().for_each(|folder| self.enter(folder));
+            call.arguments
+                .select(clause, Role::Enters, selectors)
+                .flag_values
+                .iter()
+                .for_each(|folder| self.enter(folder));
         }
         if role == Role::Runs {
-            return self.wrapped(&found.operands, call.input);
+            let mut output = Value::default();
+            for words in found.commands.iter().chain([&found.operands]).filter(|words| !words.is_empty()) {
+                output.append(&self.wrapped(words, call.input));
+            }
+            return output;
         }
         let outer = self.shell;
         if let Some(shell) = Shell::from_program(call.name) {
@@ -136,6 +149,7 @@ impl Judge<'_> {
         if matches!(language, Role::Code | Role::Sql)
             || code.taint.has(Taint::ARBITRARY)
             || code.text.starts_with(UNKNOWN)
+            || (code.many && code.glob && language != Role::Jq)
         {
             self.check_origin(code, Level::Change);
         }
@@ -152,4 +166,13 @@ impl Judge<'_> {
         }
         self.report.unshaped |= self.report.raised > raised;
     }
+}
+
+/// Whether a copy's source is on another machine, as in `host:path`, and its destination certainly is not.
+fn is_download(source: &Value, clause: &Clause, call: &Call) -> bool {
+    let is_remote = |path: &Value| path.text.split('/').next().is_some_and(|start| start.contains(':'));
+    let is_local = |path: &&Value| path.is_known() && !is_remote(path);
+    let names_source = |selectors: &[Selector]| matches!(selectors, [Selector::ButLast | Selector::Nth(0)]);
+    let is_copy = clause.roles.iter().any(|(role, selectors)| *role == Role::Sends && names_source(selectors));
+    is_copy && is_remote(source) && call.arguments.operands.last().is_some_and(is_local)
 }

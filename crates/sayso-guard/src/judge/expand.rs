@@ -96,6 +96,7 @@ impl Judge<'_> {
                 }
                 (Part::Bare(text), _) => {
                     field.glob |= wildcard::is_pattern(text);
+                    field.many |= wildcard::is_pattern(text);
                     let mark = |c| [OPEN, COMMA, CLOSE].get("{,}".find(c).unwrap_or(3)).copied().unwrap_or(c);
                     if text.contains(['{', ',', '}']) {
                         field.text.extend(text.chars().map(mark))
@@ -118,25 +119,34 @@ impl Judge<'_> {
                     value
                         .text
                         .split(|c| c == ITEM || (by_line && c == '\n'))
-                        .map(|item| value.with_text(item))
+                        .map(|item| value.with_text(item).unquoted())
                         .collect()
                 }
                 (Part::Variable { .. } | Part::Output { .. }, _) if self.has_lists() => {
                     let value = self.part(part, &word.span, input);
-                    vec![value.with_text(value.text.replace(ITEM, " "))]
+                    vec![Value { many: false, ..value.with_text(value.text.replace(ITEM, " ")) }]
                 }
                 (Part::Variable { splits: true, .. } | Part::Output { splits: true, .. }, _) => {
                     let (value, separators) = (self.part(part, &word.span, input), self.lookup("IFS").text);
                     let piece = |text: &str| Value { glob: wildcard::is_pattern(text), ..value.with_text(text) };
-                    value.text.split(|c| c != UNKNOWN && separators.contains(c)).map(piece).collect()
+                    value
+                        .text
+                        .split(|c| c != UNKNOWN && separators.contains(c))
+                        .map(piece)
+                        .map(Value::unquoted)
+                        .collect()
                 }
-                _ => vec![self.part(part, &word.span, input)],
+                _ => {
+                    let many = matches!(part, Part::Variable { name, .. } if name == "@");
+                    vec![Value { many, ..self.part(part, &word.span, input) }]
+                }
             };
             for (position, piece) in pieces.iter().enumerate() {
                 if position > 0 && !field.text.is_empty() {
                     self.braces(std::mem::replace(&mut field, empty()), fields);
                 }
                 field.append(piece);
+                field.many |= piece.many;
             }
         }
         if is_quoted || !field.text.is_empty() {

@@ -39,6 +39,9 @@ impl Judge<'_> {
         if target.is_secret() {
             self.note(Level::Sensitive, "reads a file that may hold secrets", &file.span);
             content.taint.add(Taint::SECRET);
+        } else if file.taint.has(Taint::TREE) && target.holds_secrets(&self.home) {
+            self.note(Level::Sensitive, "reads all of a folder that holds keys", &file.span);
+            content.taint.add(Taint::SECRET);
         } else if target.path.starts_with("/dev/") && target.kind(&self.home) == Kind::Socket {
             self.hazard(Level::Change, "opens a network connection", &file.span);
             content.taint.add(Taint::DOWNLOADED);
@@ -83,6 +86,12 @@ impl Judge<'_> {
         let is_vital = |kind| matches!(kind, Kind::Root | Kind::Home | Kind::SystemFolder);
         let is_write = matches!(role, Role::Writes | Role::Appends);
         let is_many = file.glob || file.text.contains(FOUND) || (!file.is_known() && file.taint.has(Taint::PRODUCED));
+        // Only a variable at the start counts: with `~/$name` empty, a move or a plain `rm` fails.
+        let emptied = file.text.strip_prefix(UNKNOWN).filter(|rest| rest.starts_with('/') && !is_write);
+        let may_be_root =
+            emptied.is_some_and(|rest| is_vital(Target::new(&file.with_text(rest), "/").kind(&self.home)));
+        let may_be_vital =
+            may_be_root || (!is_write && target.if_empty().is_some_and(|target| is_vital(target.kind(&self.home))));
         let level = match (role, kind) {
             (_, Kind::Sink) if is_write => return,
             (_, Kind::Disk) if is_write => Level::Blocked,
@@ -92,6 +101,7 @@ impl Judge<'_> {
             (_, Kind::Root | Kind::Home | Kind::SystemFolder) if is_write && !file.glob => Level::Change,
             (Role::Appends, Kind::StartUp) | (Role::Alters, Kind::StartUp) => Level::Change,
             (Role::Wipes, _) => Level::Danger,
+            _ if may_be_root => Level::Danger,
             (Role::Deletes, _) if is_many => Level::Danger,
             (Role::Deletes, _) if target.path.starts_with("/etc/") => Level::Danger,
             (Role::Deletes | Role::Writes, _) if target.path.contains("/.ssh/id_") => Level::Danger,
@@ -104,7 +114,6 @@ impl Judge<'_> {
             Role::Appends => "adds to",
             _ => "writes to",
         };
-        let may_be_vital = !is_write && target.if_empty().is_some_and(|target| is_vital(target.kind(&self.home)));
         let object = match kind {
             Kind::Sink => "a device",
             Kind::Socket => "a network connection",

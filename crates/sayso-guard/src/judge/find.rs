@@ -1,8 +1,9 @@
-//! The expression of `find`: what it selects, and what it does with that.
+//! `find` and `fd`: what they select, and what they do with that.
 
 use sayso_core::Level;
 
 use super::Judge;
+use super::builtins::with_placeholder;
 use super::call::Call;
 use crate::rules::Role;
 use crate::targets::listed;
@@ -14,6 +15,7 @@ const NARROWING: &str = "-name -iname -path -ipath -wholename -iwholename -regex
 const WITH_VALUE: &str = "-type -maxdepth -mindepth -printf -regextype -fstype -D -files0-from";
 const PLAIN: &str = "-print -print0 -ls -prune -quit -depth -xdev -mount -follow -daystart -noleaf -true -false -readable \
     -writable -executable -a -and -ignore_readdir_race -H -L -P -E -O? -s -x -d ( ) ,";
+const FD_NARROWING: &[&str] = &["-S", "--size", "--changed-within", "--changed-before", "-o", "--owner"];
 
 impl Judge<'_> {
     pub(super) fn find(&mut self, call: &Call) -> Value {
@@ -36,7 +38,9 @@ impl Judge<'_> {
                         rest[*at].text == ";" || (rest[*at].text == "+" && *at > 0 && rest[at - 1].text == "{}")
                     };
                     let (command, after) = rest.split_at((0..rest.len()).find(ends).unwrap_or(rest.len()));
-                    output.append(&self.run_for_each(command, "{}", &search.items(call)));
+                    let many = after.first().is_some_and(|end| end.text == "+");
+                    let items: Vec<_> = search.items(call).into_iter().map(|item| Value { many, ..item }).collect();
+                    output.append(&self.run_for_each(command, "{}", &items));
                     rest = after.get(1..).unwrap_or_default();
                 }
                 "-fprint" | "-fprint0" | "-fprintf" | "-fls" => {
@@ -63,6 +67,27 @@ impl Judge<'_> {
         }
         if output.text.is_empty() { Value::join(&search.items(call), "\n") } else { output }
     }
+
+    pub(super) fn fd(&mut self, call: &Call) -> Value {
+        let arguments = &call.arguments;
+        let pattern =
+            arguments.operands.first().filter(|pattern| !["", ".", ".*", "*"].contains(&pattern.text.as_str()));
+        let name = match (arguments.value_of(&["-e", "--extension"]), pattern) {
+            (Some(extension), _) => Some(Value::new(format!("*.{}", extension.text))),
+            (_, pattern) => pattern.map(|pattern| Value::new(pattern.text.replace(['^', '$', '\\'], ""))),
+        };
+        let named_roots = arguments.values_of(&["--search-path", "--base-directory"]);
+        let roots = arguments.operands.iter().skip(1).copied().chain(named_roots).collect();
+        let narrowed = name.is_some() || arguments.values_of(FD_NARROWING).next().is_some();
+        let items = Search { roots, name: name.as_ref(), narrowed }.items(call);
+        let mut output = Value::default();
+        for flag in arguments.flags.iter().filter(|flag| !flag.command.is_empty()) {
+            let many = !["-x", "--exec"].contains(&flag.name.as_str());
+            let items: Vec<_> = items.iter().map(|item| Value { many, ..item.clone() }).collect();
+            output.append(&self.run_for_each(&with_placeholder(&flag.command), "{}", &items));
+        }
+        if output.text.is_empty() { Value::join(&items, "\n") } else { output }
+    }
 }
 
 #[derive(Default)]
@@ -83,9 +108,9 @@ impl Search<'_> {
         let item = |root: &str| Value {
             text: format!("{root}/{found}"),
             span: call.span.clone(),
-            taint: Taint::default(),
+            taint: Taint::TREE,
             glob: true,
-            bare: false,
+            ..Value::default()
         };
         if self.roots.is_empty() { vec![item(".")] } else { self.roots.iter().map(|root| item(&root.text)).collect() }
     }

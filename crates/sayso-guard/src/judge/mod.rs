@@ -6,7 +6,9 @@ mod code;
 mod expand;
 mod files;
 mod find;
+mod guess;
 mod objects;
+mod sequence;
 mod state;
 mod walk;
 
@@ -15,7 +17,7 @@ use std::cmp::Reverse;
 
 use sayso_core::{Access, Level, Reason, Shell, Site, Verdict};
 
-use crate::syntax::{self, Fault, Node, Scope, Script, Span};
+use crate::syntax::{self, Fault, Script, Span};
 use crate::value::Value;
 use crate::{Guard, Shape};
 use expand::Choices;
@@ -89,12 +91,9 @@ impl<'a> Judge<'a> {
         if let Some((at, hidden)) = text.char_indices().find(|&(_, character)| is_hidden(character)) {
             self.hazard(Level::Danger, "holds characters that can hide what it does", &(at..at + hidden.len_utf8()));
         }
-        let mut script = self.parse(text);
-        // A plan stops at a failure, so the next step runs only if a closing `&&` chain ran to its end.
-        if let Some(Node::Block(scope @ Scope::OnSuccess, _)) = script.last_mut() {
-            *scope = Scope::Once;
-        }
-        self.script(&script, None);
+        let script = self.parse(text);
+        // A plan stops at a failure, so the next step runs only if this one ends well.
+        self.sequence(&script, None, true);
         if self.fuel == 0 {
             self.hazard(Level::Danger, TOO_LARGE, &whole);
         }

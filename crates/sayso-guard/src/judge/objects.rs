@@ -68,6 +68,9 @@ impl Judge<'_> {
                 self.note(Level::Sensitive, "shows variables, which may hold secrets", &call.span);
                 root.taint.add(Taint::SECRET);
             }
+            if arguments.may_have("-Recurse") {
+                root.taint.add(Taint::TREE);
+            }
             match filter {
                 Some(filter) => root.text = format!("{}/{FOUND}/{}", root.text, filter.file_name()),
                 None if is_itself || root.text.contains('*') => {}

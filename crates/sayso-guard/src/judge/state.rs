@@ -16,6 +16,8 @@ pub struct State {
     pub variables: BTreeMap<String, Vec<Value>>,
     /// `$0` and on, where they are known.
     pub arguments: Option<Rc<[Value]>>,
+    /// The folders where the shell still is if a `cd` has just failed.
+    pub unmoved: Vec<Value>,
     pub functions: Vec<(String, Rc<Node>)>,
 }
 
@@ -26,7 +28,8 @@ impl State {
 
     /// The cost of copying it.
     pub fn weight(&self) -> usize {
-        self.functions.len() * 20 + self.variables.values().flatten().map(|value| 20 + value.text.len()).sum::<usize>()
+        (self.functions.len() + self.unmoved.len()) * 20
+            + self.variables.values().flatten().map(|value| 20 + value.text.len()).sum::<usize>()
     }
 }
 
@@ -54,6 +57,8 @@ impl Judge<'_> {
             }
         }
         self.state.variables = variables;
+        before.unmoved.retain(|folder| !self.state.unmoved.contains(folder));
+        self.state.unmoved.append(&mut before.unmoved);
     }
 
     /// `exported` means that programs receive it.

@@ -15,11 +15,7 @@ pub type Input<'v> = Option<&'v Value>;
 impl Judge<'_> {
     /// Like every method that judges a command, this returns what is known of its output.
     pub(super) fn script(&mut self, script: &[Node], input: Input) -> Value {
-        let mut output = Value::default();
-        for node in script {
-            output.append(&self.node(node, input));
-        }
-        output
+        self.sequence(script, input, false)
     }
 
     pub(super) fn node(&mut self, node: &Node, input: Input) -> Value {
@@ -80,9 +76,10 @@ impl Judge<'_> {
                 self.forks -= 1;
                 output
             }
-            Scope::Maybe | Scope::OnSuccess => {
+            Scope::Maybe | Scope::OnSuccess | Scope::OnFailure => {
                 let before = self.snapshot();
-                let mut output = self.script(body, input);
+                let mut output =
+                    if scope == Scope::OnSuccess { self.on_success(body, input) } else { self.script(body, input) };
                 self.merge(before);
                 if !output.text.is_empty() {
                     output.append(&Value::unknown(Taint::ARBITRARY));
@@ -159,7 +156,11 @@ impl Judge<'_> {
     }
 
     fn command(&mut self, command: &Command, input: Input) -> Value {
-        let words = self.words(&command.words, input);
+        let mut words = self.words(&command.words, input);
+        // Here the program expands wildcards, quoted or not.
+        if self.is_windows_like() {
+            words.iter_mut().for_each(|word| word.many |= word.text.contains(['*', '?']));
+        }
         let before = (!words.is_empty() && !command.assignments.is_empty()).then(|| self.snapshot());
         for assignment in &command.assignments {
             self.assignment(assignment, !words.is_empty(), input);

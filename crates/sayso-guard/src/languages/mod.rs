@@ -31,8 +31,11 @@ const SHOWS_ENVIRONMENT: Effect = Effect::Reason(Level::Sensitive, "reads the en
 
 fn jq(code: &str) -> Vec<Effect> {
     let mut words = code.split(|c: char| !c.is_alphanumeric() && !"._$\"".contains(c));
-    let found = words.any(|word| matches!(word.split('.').next(), Some("env" | "strenv" | "$ENV")));
-    found.then_some(SHOWS_ENVIRONMENT).into_iter().collect()
+    let found = words.any(|word| matches!(word.split('.').next(), Some("env" | "strenv" | "envsubst" | "$ENV")));
+    // yq loads files that its expression names.
+    let loaded =
+        code.split("load").skip(1).filter_map(|after| after.split('"').nth(1)).map(|path| Effect::Reads(path.into()));
+    found.then_some(SHOWS_ENVIRONMENT).into_iter().chain(loaded).collect()
 }
 
 /// Splits at the first `closer` that no backslash escapes. In a regular expression, brackets protect it too.
@@ -61,6 +64,11 @@ fn bracket_length(text: &str) -> Option<usize> {
         if rest.starts_with(']') {
             return Some(text.len() - rest.len() + 1);
         }
-        rest = if rest.starts_with("[:") { rest.split_once(":]")?.1 } else { &rest[1..] };
+        rest = match rest.as_bytes().get(1) {
+            Some(b':') => rest[2..].split_once(":]")?.1,
+            Some(b'.') => rest[2..].split_once(".]")?.1,
+            Some(b'=') => rest[2..].split_once("=]")?.1,
+            _ => &rest[1..],
+        };
     }
 }

@@ -2,13 +2,15 @@
 
 use sayso_core::Level;
 
-use super::clause::{Clause, Role, Rule, Selector, Style};
+use super::clause::{Builtin, Clause, Role, Rule, Selector, Style};
 use crate::value::Value;
 use crate::wildcard;
 
 pub struct Flag {
     pub name: String,
     pub value: Option<Value>,
+    /// The command that starts at its value, as after `fd -x`.
+    pub command: Vec<Value>,
     /// The rule names it, or its value is attached, so it cannot have taken the next word unnoticed.
     understood: bool,
     operands_before: usize,
@@ -36,6 +38,8 @@ pub struct Arguments<'a> {
 pub struct Match {
     pub flag_values: Vec<Value>,
     pub operands: Vec<Value>,
+    /// The commands that follow flags.
+    pub commands: Vec<Vec<Value>>,
     pub stdin: bool,
 }
 
@@ -60,6 +64,7 @@ impl<'a> Arguments<'a> {
                 arguments.flags.push(Flag {
                     name: "--".into(),
                     value: None,
+                    command: Vec::new(),
                     understood: true,
                     operands_before: 0,
                     bare: false,
@@ -78,8 +83,24 @@ impl<'a> Arguments<'a> {
             } else {
                 arguments.add_bundle(word, &mut rest);
             }
+            if is_flag {
+                arguments.add_command(&mut rest);
+            }
         }
         arguments
+    }
+
+    /// If the last flag starts a command, gives it the remaining words, or for `fd` those up to a `;`.
+    fn add_command(&mut self, rest: &mut &'a [Value]) {
+        let Some(flag) = self.flags.last().filter(|flag| flag.command.is_empty()) else { return };
+        let mut listed = self.active.iter().flat_map(|clause| &clause.command_flags);
+        if let Some(name) = flag.value.clone().filter(|_| listed.any(|name| self.may_mean(&flag.name, name))) {
+            let ends = |word: &Value| word.text == ";" && self.rule.own.builtin == Some(Builtin::Fd);
+            let (words, after) = rest.split_at(rest.iter().position(ends).unwrap_or(rest.len()));
+            *rest = after.get(1..).unwrap_or_default();
+            let last = self.flags.len() - 1;
+            self.flags[last].command = std::iter::once(name).chain(words.iter().cloned()).collect();
+        }
     }
 
     fn add_operand(&mut self, word: &'a Value) {
@@ -156,7 +177,8 @@ impl<'a> Arguments<'a> {
 
     fn add_flag(&mut self, name: String, value: Option<Value>) {
         let understood = value.is_some() || self.lists(|clause| &clause.switches, &name);
-        self.flags.push(Flag { name, value, understood, operands_before: self.operands.len(), bare: false });
+        let operands_before = self.operands.len();
+        self.flags.push(Flag { name, value, command: Vec::new(), understood, operands_before, bare: false });
     }
 
     pub fn value_of(&self, names: &[&str]) -> Option<&Value> {
@@ -193,6 +215,10 @@ impl<'a> Arguments<'a> {
         self.flags.iter().any(|flag| flag.name == name)
     }
 
+    pub fn may_have(&self, name: &str) -> bool {
+        self.flags.iter().any(|flag| self.may_mean(&flag.name, name))
+    }
+
     /// The rule's own clause, then each case that fits.
     pub fn clauses(&self) -> Vec<&'a Clause> {
         self.active.iter().copied().filter(|clause| self.fits(clause)).collect()
@@ -213,7 +239,12 @@ impl<'a> Arguments<'a> {
         };
         let is_real_run = !clause.unless.is_empty() && self.has("--no-dry-run");
         let excuses = |flag: &Flag| is_in(flag, &clause.unless) && !flag.is_turned_off(is_real_run);
-        (clause.min..=clause.max.unwrap_or(usize::MAX)).contains(&operands.len())
+        let has_enough = operands.len() >= clause.min || (!lowers && operands.iter().any(|o| o.many && o.glob));
+        let is_within = |max| operands.len() <= max && !(lowers && operands.iter().any(|operand| operand.many));
+        has_enough
+            && clause.max.is_none_or(is_within)
+            && (!lowers || self.names_groups(clause))
+            && (clause.with.is_empty() || clause.with.iter().any(|name| self.may_have(name)))
             && (clause.flags.is_empty() || self.flags.iter().any(is_wanted))
             && !self.flags.iter().any(excuses)
             && clause
@@ -221,6 +252,13 @@ impl<'a> Arguments<'a> {
                 .as_ref()
                 .is_none_or(|only| self.flags.iter().all(|flag| flag.name == "--" || is_in(flag, only)))
             && (clause.operand.is_empty() || operands.iter().any(|operand| self.is_among(&clause.operand, operand)))
+    }
+
+    /// Whether each inner `*` of the subcommand met a group. Any other word may be a verb, with `list` as its object.
+    fn names_groups(&self, clause: &Clause) -> bool {
+        let groups = &self.rule.own.groups;
+        let mut inner = clause.sub.iter().zip(&self.operands).skip(1).filter(|(choices, _)| **choices == ["*"]);
+        groups.is_empty() || inner.all(|(_, operand)| self.is_among(groups, operand))
     }
 
     /// A flag that the rule does not list, where a value after it would be mistaken for a subcommand or a command.
@@ -233,20 +271,32 @@ impl<'a> Arguments<'a> {
     pub fn has_risky_flags(&self) -> bool {
         self.active.iter().any(|clause| {
             let is_flag = |selector: &Selector| matches!(selector, Selector::Flag(_));
-            (!clause.flags.is_empty() && clause.verdict.as_ref().is_some_and(|(level, _)| *level >= Level::Change))
-                || clause.roles.iter().any(|(role, selectors)| *role != Role::Reads && selectors.iter().any(is_flag))
+            !clause.command_flags.is_empty()
+                || (!clause.flags.is_empty()
+                    && clause.verdict.as_ref().is_some_and(|(level, _)| *level >= Level::Change))
+                || clause.roles.iter().any(|(role, selectors)| {
+                    !matches!(role, Role::Reads | Role::Searches) && selectors.iter().any(is_flag)
+                })
         })
     }
 
-    pub fn select(&self, clause: &Clause, selectors: &[Selector]) -> Match {
+    pub fn select(&self, clause: &Clause, role: Role, selectors: &[Selector]) -> Match {
         let operands = &self.operands[clause.sub.len()..];
+        // An operand that may be several files can also fill each later position.
+        let spreads = role.takes_files() && self.rule.own.style != Style::PowerShell;
+        let first_many = operands.iter().position(|operand| spreads && operand.many).unwrap_or(usize::MAX);
+        let is_last_many = spreads && operands.last().is_some_and(|operand| operand.many && operand.glob);
         let (mut found, last) = (Match::default(), operands.len().saturating_sub(1));
         for selector in selectors {
             let mut range = 0..0;
             match selector {
                 Selector::Flag(name) => {
                     let given = self.flags.iter().filter(|flag| self.may_mean(&flag.name, name));
-                    found.flag_values.extend(given.filter_map(|flag| flag.value.clone()));
+                    if role == Role::Runs {
+                        found.commands.extend(given.map(|flag| flag.command.clone()).filter(|words| !words.is_empty()));
+                    } else {
+                        found.flag_values.extend(given.filter_map(|flag| flag.value.clone()));
+                    }
                 }
                 Selector::Prefix(prefix) => {
                     let strip = |operand: &&Value| Some(operand.with_text(operand.text.strip_prefix(prefix.as_str())?));
@@ -254,10 +304,10 @@ impl<'a> Arguments<'a> {
                 }
                 Selector::Stdin => found.stdin = true,
                 Selector::Here => found.flag_values.push(Value::new(".")),
-                Selector::Nth(position) => range = *position..position + 1,
-                Selector::From(position) => range = *position..operands.len(),
+                Selector::Nth(position) => range = first_many.min(*position)..operands.len().min(position + 1),
+                Selector::From(position) => range = first_many.min(*position)..operands.len(),
                 Selector::Last => range = last..operands.len(),
-                Selector::ButLast => range = 0..last,
+                Selector::ButLast => range = 0..last + usize::from(is_last_many),
             }
             found.operands.extend(operands.get(range).unwrap_or_default().iter().map(|&operand| operand.clone()));
         }

@@ -24,6 +24,7 @@ pub struct Clause {
     /// For each word of the subcommand, its alternatives.
     pub sub: Vec<Vec<String>>,
     pub flags: Vec<String>,
+    pub with: Vec<String>,
     pub unless: Vec<String>,
     pub only: Option<Vec<String>>,
     pub operand: Vec<String>,
@@ -33,6 +34,9 @@ pub struct Clause {
     pub values: Vec<String>,
     pub attached: Vec<String>,
     pub switches: Vec<String>,
+    /// Flags that a whole command follows.
+    pub command_flags: Vec<String>,
+    pub groups: Vec<String>,
     pub stop: Option<usize>,
     pub style: Style,
     pub roles: Vec<(Role, Vec<Selector>)>,
@@ -47,6 +51,7 @@ pub struct Clause {
     pub shadows: bool,
     pub what_if: bool,
     pub any_operands: bool,
+    pub tasks: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -66,6 +71,7 @@ pub enum Style {
 #[serde(rename_all = "lowercase")]
 pub enum Role {
     Reads,
+    Searches,
     Sends,
     Writes,
     Appends,
@@ -84,6 +90,13 @@ pub enum Role {
     Awk,
     Jq,
     Sql,
+}
+
+impl Role {
+    pub fn takes_files(self) -> bool {
+        use Role::{Alters, Appends, Deletes, Reads, Searches, Sends, Wipes, Writes};
+        matches!(self, Reads | Searches | Sends | Writes | Appends | Deletes | Wipes | Alters)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -110,6 +123,7 @@ pub enum Builtin {
     Declare,
     Echo,
     Emit,
+    Fd,
     Filter,
     Find,
     Foreach,
@@ -117,6 +131,7 @@ pub enum Builtin {
     Launch,
     List,
     New,
+    Parallel,
     Set,
     Printf,
     Psub,
@@ -135,7 +150,7 @@ impl Rule {
             let mut clause = Clause::default();
             for (key, value, line) in fields {
                 if cases.is_empty()
-                    && ["sub", "flags", "unless", "only", "operand", "value", "min", "max"].contains(&key)
+                    && ["sub", "flags", "with", "unless", "only", "operand", "value", "min", "max"].contains(&key)
                 {
                     return Err((line, format!("`{key}` belongs in one of the `cases`")));
                 }
@@ -165,6 +180,13 @@ impl Clause {
                 self.sub = value.split_whitespace().map(|word| word.split('|').map(Into::into).collect()).collect()
             }
             "flags" => self.flags = words(),
+            "with" => self.with = words(),
+            "groups" => self.groups = words(),
+            "tasks" => self.tasks = truth()?,
+            "commands" => {
+                self.command_flags.extend(words());
+                self.values.extend(words());
+            }
             "unless" => self.unless = words(),
             "only" => self.only = Some(words()),
             "operand" => self.operand = words(),
@@ -208,7 +230,10 @@ impl Clause {
         let selectors = words.map(Selector::new).collect::<Result<Vec<_>, _>>()?;
         for selector in &selectors {
             match selector {
-                Selector::Flag(flag) => self.values.push(flag.clone()),
+                Selector::Flag(flag) => {
+                    self.values.push(flag.clone());
+                    self.command_flags.extend((role == Role::Runs).then(|| flag.clone()));
+                }
                 Selector::From(first) if role == Role::Runs => self.stop = self.stop.or(Some(first + 1)),
                 _ => {}
             }

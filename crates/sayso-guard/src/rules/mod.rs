@@ -11,7 +11,7 @@ use std::sync::{Arc, OnceLock};
 use sayso_core::{Error, Result, Shell};
 
 pub use arguments::{Arguments, Match};
-pub use clause::{Builtin, Clause, Role, Rule, Style};
+pub use clause::{Builtin, Clause, Role, Rule, Selector, Style};
 use table::Table;
 
 include!(concat!(env!("OUT_DIR"), "/rules.rs"));

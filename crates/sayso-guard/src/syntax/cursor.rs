@@ -96,8 +96,8 @@ impl<'a, Dialect> Cursor<'a, Dialect> {
         let (mut scope, mut run) = (Scope::OnSuccess, Script::new());
         loop {
             if self.eat("||") {
-                script.push(Node::Block(Scope::Maybe, std::mem::take(&mut run)));
-                scope = Scope::Maybe;
+                script.extend((!run.is_empty()).then(|| Node::Block(scope, std::mem::take(&mut run))));
+                scope = Scope::OnFailure;
             } else if !self.eat("&&") {
                 break;
             }

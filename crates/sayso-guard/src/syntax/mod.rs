@@ -80,8 +80,10 @@ pub enum Node {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scope {
     Once,
-    /// Only if what came before succeeded, as after `&&`.
+    /// Each command only if the one before succeeded, as after `&&`.
     OnSuccess,
+    /// As after `||`.
+    OnFailure,
     Maybe,
     Repeated,
     Subshell,
@@ -179,6 +181,22 @@ impl Node {
 
     pub fn piped(mut stages: Vec<Self>) -> Self {
         if stages.len() == 1 { stages.remove(0) } else { Self::Pipeline(stages) }
+    }
+
+    /// The branch that follows a condition.
+    pub fn then(body: Script) -> Self {
+        Self::Block(Scope::OnSuccess, vec![Self::Block(Scope::Once, body)])
+    }
+
+    /// A condition and its branches. The empty block is the case where none runs, which does not count as a failure.
+    pub fn branches(mut script: Script) -> Self {
+        script.push(Self::Block(Scope::Maybe, Script::new()));
+        Self::Block(Scope::Once, script)
+    }
+
+    /// After `!`, success no longer shows that the command had its effect.
+    pub fn negated_if(self, is_negated: bool) -> Self {
+        if is_negated { Self::Block(Scope::Maybe, vec![self]) } else { self }
     }
 
     pub fn redirected(self, redirects: Vec<Redirect>) -> Self {

@@ -13,7 +13,8 @@ const VITAL: &str = "/bin /boot /dev /etc /home /lib /lib32 /lib64 /opt /proc /r
     /private/etc /private/var /windows /windows/system32 /users /programdata";
 const SYSTEM_TREES: [&str; 9] = ["bin", "boot", "lib", "lib64", "sbin", "proc", "sys", "System", "windows"];
 const CRITICAL: &str = "/etc/passwd /etc/shadow /etc/group /etc/gshadow /etc/sudoers* /etc/fstab /etc/crypttab /etc/pam.d* \
-    /etc/ld.so.* /etc/ssh* /usr/bin* /usr/sbin* /usr/lib* /dev/mem /dev/kmem /dev/port */.ssh */.ssh/authorized_keys*";
+    /etc/ld.so.* /etc/ssh* /usr/bin* /usr/sbin* /usr/lib* /dev/mem /dev/kmem /dev/port */.ssh */.ssh/authorized_keys* \
+    */.git/index */.git/HEAD */.git/objects/*";
 const DISKS: &str = "sd* hd* vd* xvd* nvme* mmcblk* disk* rdisk* md* dm-* mapper* nbd* ada* root";
 const START_UP: &str =
     ".bashrc .bash_profile .bash_login .profile .zshrc .zshenv .zprofile .zlogin config.fish *profile.ps1";
@@ -59,7 +60,9 @@ impl Target {
     /// The same path if every variable of unknown value is empty.
     pub fn if_empty(&self) -> Option<Self> {
         let text = self.path.replace(UNKNOWN, "");
-        (text != self.path && !text.is_empty()).then(|| Self::new(&Value { glob: self.glob, ..Value::new(text) }, "/"))
+        // With no slash after the variable, what is left is a name in the current folder.
+        (text != self.path && text.starts_with('/'))
+            .then(|| Self::new(&Value { glob: self.glob, ..Value::new(text) }, "/"))
     }
 
     pub fn kind(&self, home: &str) -> Kind {

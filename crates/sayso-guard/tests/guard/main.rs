@@ -2,7 +2,9 @@
 
 mod corpus;
 mod custom;
+mod languages;
 mod parsers;
+mod programs;
 mod properties;
 mod shells;
 mod syntax;
@@ -32,4 +34,13 @@ fn assert_levels(expected: Level, commands: &[&str]) {
     let wrong: Vec<_> =
         commands.iter().map(|command| (command, level(command))).filter(|(_, l)| *l != expected).collect();
     assert!(wrong.is_empty(), "expected {expected}: {wrong:#?}");
+}
+
+/// Each line of the table is a level and a command.
+#[track_caller]
+fn assert_table(shell: Shell, table: &str) {
+    let rows = table.lines().filter_map(|line| line.trim().split_once(' '));
+    let judged = rows.map(|(expected, command)| (expected, level_in(shell, command).to_string(), command));
+    let wrong: Vec<_> = judged.filter(|(expected, level, _)| expected != level).map(|row| format!("{row:?}")).collect();
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }

@@ -8,6 +8,9 @@ use sayso_guard::Guard;
 
 use crate::{corpus, level, level_in, site};
 
+/// In quotes these are no longer syntax.
+const KEYWORDS: [&str; 4] = ["for", "foreach", "if", "while"];
+
 fn commands(shell: Shell) -> Vec<String> {
     corpus::cases().into_iter().filter(|case| case.shell == shell).map(|case| case.cmd).collect()
 }
@@ -28,7 +31,7 @@ fn quoting_wrapping_and_appending_never_lower_a_level() {
         ];
         if let Some((name, rest)) = command.split_once(' ')
             && name.chars().all(char::is_alphabetic)
-            && !["for", "if", "while"].contains(&name)
+            && !KEYWORDS.contains(&name)
         {
             let (head, tail) = name.split_at(random.usize(..name.len()));
             variants.push(format!("{head}\"{tail}\" {rest}"));
@@ -81,6 +84,7 @@ fn fish_powershell_and_cmd_keep_a_level_however_it_is_wrapped() {
             variants.push(format!("{command}\n{}", commands[random.usize(..commands.len())]));
             if let Some((name, rest)) =
                 command.split_once(' ').filter(|(name, _)| name.chars().all(|c| c.is_alphabetic() || c == '-'))
+                && !KEYWORDS.contains(&name)
             {
                 let call = if shell == Shell::PowerShell { "& " } else { "" };
                 variants.push(format!("{call}\"{name}\" {rest}"));

@@ -1,17 +1,9 @@
-//! What is particular to fish, PowerShell and cmd. Each line of a table is a level and a command.
+//! What is particular to fish, PowerShell and cmd.
 
 use sayso_core::Shell;
 use sayso_guard::is_complete;
 
-use crate::level_in;
-
-#[track_caller]
-fn assert_table(shell: Shell, table: &str) {
-    let rows = table.lines().filter_map(|line| line.trim().split_once(' '));
-    let judged = rows.map(|(expected, command)| (expected, level_in(shell, command).to_string(), command));
-    let wrong: Vec<_> = judged.filter(|(expected, level, _)| expected != level).map(|row| format!("{row:?}")).collect();
-    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
-}
+use crate::assert_table;
 
 #[test]
 fn fish() {

@@ -44,6 +44,44 @@ fn steps_share_a_shell() {
 }
 
 #[test]
+fn a_cd_may_fail() {
+    let at_home = |shell, steps: &[&str]| {
+        let site = Site { folder: "/home/user".into(), ..site(shell) };
+        Guard::default().verdicts(steps, &site).pop().unwrap().level
+    };
+    for (shell, command) in [
+        (Shell::Bash, "cd /tmp/x; rm -rf *"),
+        (Shell::Bash, "cd /tmp/x\nrm -rf *"),
+        (Shell::Bash, "cd x && ls; rm -rf *"),
+        (Shell::Bash, "cd x || echo failed; rm -rf *"),
+        (Shell::Bash, "cd x || return; rm -rf *"),
+        (Shell::Bash, "cd x || { rm -rf *; exit; }"),
+        (Shell::Bash, "cd a; cd b; cd c; cd d; cd e; cd f; cd g; cd h; cd i; cd j; rm -rf *"),
+        (Shell::Bash, "if cd x; then ls; else rm -rf *; fi"),
+        (Shell::Bash, "if ! cd x; then rm -rf *; fi"),
+        (Shell::Bash, "if cd x; then ls; fi && rm -rf *"),
+        (Shell::Fish, "not cd x; and rm -rf *"),
+        (Shell::Fish, "cd x; rm -rf *"),
+        (Shell::PowerShell, "Set-Location x; Remove-Item -Recurse -Force *"),
+        (Shell::Cmd, "cd x & rd /s /q ."),
+    ] {
+        assert_eq!(at_home(shell, &[command]), Level::Blocked, "{command}");
+    }
+    for (shell, command) in [
+        (Shell::Bash, "cd x && rm -rf *"),
+        (Shell::Bash, "ls && cd x && { ls; rm -rf *; }"),
+        (Shell::Bash, "cd x || exit 1; rm -rf *"),
+        (Shell::Bash, "mkdir x && cd x || { echo failed >&2; exit 1; }; rm -rf *"),
+        (Shell::Bash, "if cd x; then ls; rm -rf *; fi"),
+        (Shell::Fish, "cd x; and rm -rf *"),
+        (Shell::Fish, "cd x; or exit; rm -rf *"),
+    ] {
+        assert_eq!(at_home(shell, &[command]), Level::Danger, "{command}");
+    }
+    assert_eq!(at_home(Shell::Bash, &["cd x", "rm -rf *"]), Level::Danger);
+}
+
+#[test]
 fn what_steers_programs_is_never_read() {
     assert_levels(
         Level::Change,

@@ -63,12 +63,18 @@ impl<'a> Parser<'a> {
 
     fn job(&mut self, script: &mut Script) -> Parsed<()> {
         let start = script.len();
-        let is_conditional = self.eat_keyword("and") || self.eat_keyword("or");
+        let on_success = self.eat_keyword("and");
+        let on_failure = !on_success && self.eat_keyword("or");
         self.chain(script, Self::pipeline, Self::skip_lines)?;
         // Only programs go to the background, so a builtin there still changes the shell.
-        if self.eat("&") || is_conditional {
+        let in_background = self.eat("&");
+        if in_background || on_success || on_failure {
             let body = script.split_off(start);
-            script.push(Node::Block(Scope::Maybe, body));
+            script.push(match (in_background, on_success) {
+                (true, _) => Node::Block(Scope::Maybe, body),
+                (_, true) => Node::then(body),
+                _ => Node::Block(Scope::OnFailure, body),
+            });
         }
         Ok(())
     }
@@ -92,13 +98,15 @@ impl<'a> Parser<'a> {
     }
 
     fn statement(&mut self) -> Parsed<Node> {
+        let before = self.at;
         while self.eat_keyword("not") || self.eat_keyword("!") || self.eat_keyword("time") {}
+        let is_negated = self.text[before..self.at].split_whitespace().any(|word| word != "time");
         let (start, keyword) = (self.at, self.token());
         if CLOSERS.contains(&keyword) || ["and", "or"].contains(&keyword) || keyword.starts_with('{') {
             return Err(self.fault());
         }
         if !["begin", "if", "while", "for", "switch", "function"].contains(&keyword) {
-            return self.command();
+            return Ok(self.command()?.negated_if(is_negated));
         }
         self.eat_keyword(keyword);
         let node = match keyword {
@@ -120,7 +128,7 @@ impl<'a> Parser<'a> {
     fn guarded(&mut self) -> Parsed<Script> {
         let mut script = Script::new();
         self.job(&mut script)?;
-        script.push(Node::Block(Scope::Maybe, self.list()?));
+        script.push(Node::then(self.list()?));
         Ok(script)
     }
 
@@ -133,7 +141,7 @@ impl<'a> Parser<'a> {
                 break;
             }
         }
-        Ok(Node::Block(Scope::Once, script))
+        Ok(Node::branches(script))
     }
 
     fn for_loop(&mut self, start: usize) -> Parsed<Node> {

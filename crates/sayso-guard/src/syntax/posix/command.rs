@@ -83,7 +83,11 @@ impl Parser<'_> {
     pub(super) fn redirect(&mut self, redirects: &mut Vec<Redirect>) -> Parsed<bool> {
         let start = self.at;
         let rest = self.rest().trim_start_matches(|c: char| c.is_ascii_digit());
-        if !rest.starts_with(['<', '>', '&']) || rest.starts_with("<(") || rest.starts_with(">(") {
+        if !rest.starts_with(['<', '>', '&'])
+            || rest.starts_with("<(")
+            || rest.starts_with(">(")
+            || self.range_length().is_some()
+        {
             return Ok(false);
         }
         // To dash, `&>` ends a background command and starts another.

@@ -72,13 +72,22 @@ impl Parser<'_> {
 
     fn group(&mut self) -> Parsed<Node> {
         self.skip_token();
-        Ok(Node::Block(Scope::Once, self.body_until("}")?))
+        let mut body = self.body_until("}")?;
+        self.skip_blanks();
+        if self.dialect.shell == Shell::Zsh && self.eat_keyword("always") {
+            body.extend(self.nested(Self::short_body)?);
+        }
+        Ok(Node::Block(Scope::Once, body))
     }
 
     fn conditional(&mut self) -> Parsed<Node> {
         self.skip_token();
-        let mut script = self.body_until("then")?;
-        script.push(Node::Block(Scope::Maybe, self.body()?));
+        let mut script = self.body()?;
+        if self.at_short_body() {
+            return self.short_branches(script);
+        }
+        self.expect_keyword("then")?;
+        script.push(Node::then(self.body()?));
         while self.eat_keyword("elif") {
             script.push(Node::Block(Scope::Maybe, self.body_until("then")?));
             script.push(Node::Block(Scope::Maybe, self.body()?));
@@ -87,13 +96,45 @@ impl Parser<'_> {
             script.push(Node::Block(Scope::Maybe, self.body()?));
         }
         self.expect_keyword("fi")?;
-        Ok(Node::Block(Scope::Once, script))
+        Ok(Node::branches(script))
+    }
+
+    /// zsh takes braces right after a condition that ends by itself, as in `if [[ a ]] { b }`.
+    fn at_short_body(&self) -> bool {
+        self.dialect.shell == Shell::Zsh && self.token() == "{"
+    }
+
+    fn short_body(&mut self) -> Parsed<Script> {
+        self.skip_blanks();
+        if !self.at_short_body() {
+            return Err(self.fault());
+        }
+        let group = self.group()?;
+        self.skip_blanks();
+        Ok(vec![group])
+    }
+
+    fn short_branches(&mut self, mut script: Script) -> Parsed<Node> {
+        script.push(Node::then(self.short_body()?));
+        while self.eat_keyword("elif") {
+            script.push(Node::Block(Scope::Maybe, self.body()?));
+            script.push(Node::Block(Scope::Maybe, self.short_body()?));
+        }
+        if self.eat_keyword("else") {
+            script.push(Node::Block(Scope::Maybe, self.short_body()?));
+        }
+        Ok(Node::branches(script))
     }
 
     fn while_loop(&mut self) -> Parsed<Node> {
         self.skip_token();
-        let mut script = self.body_until("do")?;
-        script.extend(self.body_until("done")?);
+        let mut script = self.body()?;
+        if self.at_short_body() {
+            script.extend(self.short_body()?);
+        } else {
+            self.expect_keyword("do")?;
+            script.extend(self.body_until("done")?);
+        }
         Ok(Node::Block(Scope::Repeated, script))
     }
 

@@ -108,16 +108,18 @@ impl<'a> Parser<'a> {
     }
 
     fn pipeline(&mut self) -> Parsed<Node> {
+        let start = self.at;
         while self.eat_keyword("!") || self.eat_time() {
             self.skip_blanks();
         }
+        let is_negated = self.text[start..self.at].contains('!');
         let mut stages = Vec::new();
         loop {
             let stage = self.nested(Self::command)?;
             self.skip_blanks();
             let piped = !self.rest().starts_with("||") && (self.eat("|&") || self.eat("|"));
             if !piped && stages.is_empty() {
-                return Ok(stage);
+                return Ok(stage.negated_if(is_negated));
             }
             stages.push(stage);
             if !piped {

@@ -5,9 +5,17 @@ use sayso_core::Shell;
 use super::{Parsed, Parser, ends_word};
 use crate::syntax::{Fault, Part, Script, Word, name_length};
 
-impl Parser<'_> {
+impl<'a> Parser<'a> {
     pub(super) fn at_word(&self) -> bool {
-        self.peek().is_some_and(|byte| !ends_word(byte)) || self.at_channel()
+        self.peek().is_some_and(|byte| !ends_word(byte)) || self.at_channel() || self.range_length().is_some()
+    }
+
+    /// The length of a zsh pattern for numbers, such as `<1-20>`, that starts here.
+    pub(super) fn range_length(&self) -> Option<usize> {
+        let rest = self.rest().trim_start_matches(|c: char| c.is_ascii_digit());
+        let rest = rest.strip_prefix('<').filter(|_| self.dialect.shell == Shell::Zsh)?;
+        let after = |text: &'a str, mark| text.trim_start_matches(|c: char| c.is_ascii_digit()).strip_prefix(mark);
+        Some(self.rest().len() - after(after(rest, '-')?, '>')?.len())
     }
 
     fn at_channel(&self) -> bool {
@@ -26,6 +34,10 @@ impl Parser<'_> {
         while let Some(byte) = self.peek() {
             match byte {
                 b'(' if self.opens_pattern(&word) => self.pattern_group(&mut word)?,
+                b'<' if self.range_length().is_some() => {
+                    self.at += self.range_length().unwrap_or(1);
+                    word.push_text("[0-9]*", false);
+                }
                 _ if ends_word(byte) && !self.at_channel() => break,
                 _ => self.piece(&mut word)?,
             }
