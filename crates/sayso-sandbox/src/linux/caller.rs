@@ -25,6 +25,10 @@ impl Caller {
         Some(bytes)
     }
 
+    pub fn program(&self) -> Option<PathBuf> {
+        fs::read_link(format!("/proc/{}/exe", self.thread)).ok()
+    }
+
     /// The absolute form of a path that ends at a zero byte and is relative to a descriptor or `AT_FDCWD`.
     pub fn absolute(&self, folder: i32, path: &[u8]) -> Option<PathBuf> {
         let path = path.split(|&byte| byte == 0).next()?;

@@ -8,17 +8,15 @@ use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 const MOST_NAMES: usize = 64;
-const REFUSAL_WORDS: [&str; 3] = ["permission denied", "operation not permitted", "read-only"];
+const REFUSAL_WORDS: [&str; 4] = ["permission denied", "is denied", "operation not permitted", "read-only"];
 const SOCKET_WORDS: [&str; 4] = ["socket", "connect", "dial", "netlink"];
 
 /// Parts of the paths that programs write in passing.
-const HOUSEKEEPING: [&str; 11] = [
+const HOUSEKEEPING: [&str; 9] = [
     "/.cache/",
     "/cache/",
     "/__pycache__/",
     "/index.lock/",
-    "/.config/fish/",
-    "/share/fish/",
     "/.local/state/",
     "/_logs/",
     "/hsperfdata_",
@@ -37,8 +35,8 @@ struct Record {
     /// Something other than housekeeping was refused.
     change: bool,
     socket_probe: bool,
-    /// A process hid its memory, so its writes may or may not have been refused.
-    unseen_path: bool,
+    /// Something may have been refused that only the output can confirm, as when a process hides its memory.
+    unclear: bool,
     file_names: BTreeSet<String>,
 }
 
@@ -51,8 +49,8 @@ impl Refusals {
         self.record().socket_probe = true;
     }
 
-    pub fn note_unseen_path(&self) {
-        self.record().unseen_path = true;
+    pub fn note_unclear(&self) {
+        self.record().unclear = true;
     }
 
     pub fn note_path(&self, path: &Path) {
@@ -77,7 +75,7 @@ impl Refusals {
             return true;
         }
         let is_borne_out = |line: &str| {
-            record.unseen_path
+            record.unclear
                 || record.file_names.iter().any(|name| line.contains(name))
                 || (record.socket_probe && SOCKET_WORDS.iter().any(|word| line.contains(word)))
         };

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use linux_raw_sys::general::{__NR_connect, __NR_kill, __NR_socket, O_CREAT};
 use rustix::fs::{Access, access};
+use sayso_core::Shell;
 
 use super::caller::{self, Caller};
 use super::calls::{self, Effect, PathCall};
@@ -46,7 +47,7 @@ impl Witness {
                 if number == __NR_socket && matches!(arguments[0] as i32, libc::AF_UNIX | libc::AF_NETLINK) {
                     self.refusals.note_socket_probe();
                 } else {
-                    self.refusals.note_call();
+                    self.note(caller, Refusals::note_call);
                 }
                 Answer::Fail(libc::EPERM)
             }
@@ -61,10 +62,18 @@ impl Witness {
                 }
                 let paths = calls::path_calls().chain(calls::source_paths()).filter(|call| call.number == number);
                 for path in paths.filter_map(|call| self.refused_path(caller, &call, arguments)) {
-                    self.refusals.note_path(&path);
+                    self.note(caller, |refusals| refusals.note_path(&path));
                 }
                 Answer::Proceed
             }
+        }
+    }
+
+    /// fish and PowerShell try many things as they start, and complain aloud when a command of their own is refused.
+    fn note(&self, caller: &Caller, note: impl FnOnce(&Refusals)) {
+        match caller.program().as_deref().and_then(Path::to_str).and_then(Shell::from_program) {
+            Some(Shell::Fish | Shell::PowerShell) => self.refusals.note_unclear(),
+            _ => note(&self.refusals),
         }
     }
 
@@ -81,7 +90,7 @@ impl Witness {
             return Some(Answer::Deliver { address: arguments[1], bytes });
         }
         if !caller.shares_sandbox_with(process) {
-            self.refusals.note_call();
+            self.note(caller, Refusals::note_call);
         }
         None
     }
@@ -97,7 +106,7 @@ impl Witness {
                 return if targets.is_empty() { Answer::Fail(libc::ESRCH) } else { Answer::Proceed };
             }
         }
-        self.refusals.note_call();
+        self.note(caller, Refusals::note_call);
         Answer::Fail(libc::EPERM)
     }
 
@@ -126,7 +135,7 @@ impl Witness {
     fn refused_path(&self, caller: &Caller, call: &PathCall, arguments: &[u64; 6]) -> Option<PathBuf> {
         let folder = call.folder.map_or(libc::AT_FDCWD, |position| arguments[position] as i32);
         let Some(name) = caller.memory(arguments[call.path], libc::PATH_MAX as usize) else {
-            self.refusals.note_unseen_path();
+            self.refusals.note_unclear();
             return None;
         };
         let path = caller.absolute(folder, &name)?;

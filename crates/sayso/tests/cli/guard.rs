@@ -189,3 +189,16 @@ fn start_up_files_and_exported_functions_cannot_change_what_a_name_means() {
         assert_eq!(home.run_shell(&line).success(), "evil\n");
     }
 }
+
+#[test]
+fn a_read_that_merely_fails_keeps_its_status_and_a_shells_own_write_is_stopped() {
+    for shell in crate::shells() {
+        let mut home = home();
+        home.set("XDG_DATA_HOME", home.path("../fresh/data").display());
+        home.write("notes", "hello\n");
+        home.run(&["--shell", shell, "--exec", "grep absent notes"]).assert_fails(1, "failed with status 1");
+        home.write(RULES, "[sneaky]\nread = 'only looks'\n");
+        home.stub("sneaky", &format!("exec {shell} -c 'echo x > made'"));
+        home.run(&["--exec", "sneaky"]).assert_fails(126, "read-only sandbox");
+    }
+}
