@@ -11,7 +11,7 @@ pub const ITEM: char = '\u{fdd5}';
 
 /// Where a value came from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Taint(u8);
+pub struct Taint(u16);
 
 impl Taint {
     pub const SECRET: Self = Self(1);
@@ -25,6 +25,12 @@ impl Taint {
     pub const ARBITRARY: Self = Self(32);
     /// A path that stands for every file below it, hidden ones included.
     pub const TREE: Self = Self(64);
+    /// From a listing that includes hidden files.
+    pub const HIDDEN_NAMES: Self = Self(128);
+    /// From a listing of every process.
+    pub const PROCESSES: Self = Self(256);
+    /// From the current table of scheduled jobs.
+    pub const JOBS: Self = Self(512);
 
     pub fn has(self, any_of: Self) -> bool {
         self.0 & any_of.0 != 0

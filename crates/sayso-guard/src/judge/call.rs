@@ -178,12 +178,14 @@ impl<'a> Judge<'a> {
             return Value::unknown(Taint::default());
         }
         let call = Call { name, words, arguments: Arguments::new(rule, &words[1..]), input, span };
+        self.check_shares_of(rule, &call);
         if rule.own.what_if && call.arguments.is_rehearsal() {
             self.note(Level::Read, "only shows what it would do", &call.span);
             return Value::unknown(taint_of(words, input));
         }
-        let clauses = call.arguments.clauses();
         let mut output = Value::unknown(taint_of(words, input));
+        let mut clauses = call.arguments.clauses();
+        clauses.retain(|clause| clause.accepts(output.taint, input.is_some()));
         // These shells edit text with commands, so any command's output may be a flag.
         if self.has_lists() {
             output.taint.add(Taint::ARBITRARY);
@@ -231,9 +233,23 @@ impl<'a> Judge<'a> {
                 self.role(*role, call.arguments.select(clause, *role, selectors), clause, &call, &mut output);
             }
         }
-        match rule.own.builtin {
-            Some(builtin) => self.builtin(builtin, &call, output),
-            None => output,
+        if let Some(builtin) = rule.own.builtin {
+            output = self.builtin(builtin, &call, output);
+        }
+        clauses.iter().for_each(|clause| output.taint.add(clause.prints));
+        output
+    }
+
+    /// Any argument may be a path, whatever its role, unless the command only passes text on.
+    fn check_shares_of(&mut self, rule: &Rule, call: &Call) {
+        use Builtin::{Echo, Emit, Filter, Foreach, Join};
+        if !self.is_windows_like() || matches!(rule.own.builtin, Some(Echo | Emit | Filter | Foreach | Join)) {
+            return;
+        }
+        self.check_shares(&call.words[1..]);
+        call.arguments.flags.iter().for_each(|flag| self.check_shares(flag.value.as_slice()));
+        for item in call.input.into_iter().flat_map(Value::items) {
+            self.check_shares(&[Value { span: call.span.clone(), ..item }]);
         }
     }
 

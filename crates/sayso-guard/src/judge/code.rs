@@ -31,6 +31,10 @@ impl Judge<'_> {
                 Role::Sends => self.send(value),
                 Role::Writes | Role::Appends if value.text == "-" => {}
                 Role::Writes | Role::Appends => {
+                    if clause.truncates {
+                        let target = self.target(value);
+                        self.check_emptied(&target, self.opened.len(), &value.span);
+                    }
                     self.change(role, value);
                     self.store(value, output);
                 }

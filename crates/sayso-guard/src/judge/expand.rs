@@ -181,11 +181,14 @@ impl Judge<'_> {
             Part::Bare(text) | Part::Quoted(text) => Value::new(text),
             Part::Variable { name, operator, .. } => self.variable(name, operator, input),
             Part::Output { script, .. } => {
+                let opened = self.opened.len();
                 let output = if self.has_lists() {
                     self.script(script, input)
                 } else {
                     self.apart(|judge| judge.script(script, input))
                 };
+                // A substitution has finished reading before the command's redirections are made.
+                self.opened.truncate(opened);
                 let text = if output.text.is_empty() {
                     UNKNOWN.into()
                 } else {

@@ -36,17 +36,42 @@ impl Judge<'_> {
 
     pub(super) fn read(&mut self, file: &Value) -> Value {
         let (mut content, target) = (self.content(file), self.target(file));
+        self.check_shares(std::slice::from_ref(file));
         if target.is_secret() {
             self.note(Level::Sensitive, "reads a file that may hold secrets", &file.span);
             content.taint.add(Taint::SECRET);
         } else if file.taint.has(Taint::TREE) && target.holds_secrets(&self.home) {
             self.note(Level::Sensitive, "reads all of a folder that holds keys", &file.span);
             content.taint.add(Taint::SECRET);
+        } else if file.taint.has(Taint::HIDDEN_NAMES) && !file.is_known() {
+            self.note(Level::Sensitive, "reads hidden files, which may hold secrets", &file.span);
+            content.taint.add(Taint::SECRET);
         } else if target.path.starts_with("/dev/") && target.kind(&self.home) == Kind::Socket {
             self.hazard(Level::Change, "opens a network connection", &file.span);
             content.taint.add(Taint::DOWNLOADED);
         }
+        self.opened.push(target.path);
         content
+    }
+
+    /// Windows offers the user's credentials to the host of a share, even for a mere look-up.
+    pub(super) fn check_shares(&mut self, paths: &[Value]) {
+        if self.is_windows_like()
+            && let Some(share) = paths.iter().find(|path| targets::windows::is_share(&path.text))
+        {
+            self.hazard(Level::Change, "contacts a computer that is named in a path", &share.span);
+        }
+    }
+
+    /// `target` is emptied before earlier stages of the pipeline, and the reads from `first_read` on, can see it.
+    pub(super) fn check_emptied(&mut self, target: &Target, first_read: usize, span: &Span) {
+        if target.path.contains(UNKNOWN) || target.path.starts_with("/dev/") || !self.spend(self.opened.len()) {
+            return;
+        }
+        let reads = [self.upstream.clone(), first_read..self.opened.len()];
+        if reads.into_iter().filter_map(|range| self.opened.get(range)).any(|paths| paths.contains(&target.path)) {
+            self.hazard(Level::Danger, "empties a file before it is read", span);
+        }
     }
 
     /// Also understands `@file` and `field=@file`.
@@ -96,6 +121,7 @@ impl Judge<'_> {
             (_, Kind::Sink) if is_write => return,
             (_, Kind::Disk) if is_write => Level::Blocked,
             (Role::Wipes, _) if is_vital(kind) => Level::Blocked,
+            (Role::Deletes, _) if is_vital(kind) && file.taint.has(Taint::TREE) => Level::Blocked,
             (Role::Deletes, Kind::Root | Kind::SystemFolder) if file.glob => Level::Blocked,
             (Role::Alters, Kind::Root | Kind::SystemFolder) => Level::Blocked,
             (_, Kind::Root | Kind::Home | Kind::SystemFolder) if is_write && !file.glob => Level::Change,
@@ -105,6 +131,7 @@ impl Judge<'_> {
             (Role::Deletes, _) if is_many => Level::Danger,
             (Role::Deletes, _) if target.path.starts_with("/etc/") => Level::Danger,
             (Role::Deletes | Role::Writes, _) if target.path.contains("/.ssh/id_") => Level::Danger,
+            (Role::Writes, _) if target.is_database() => Level::Danger,
             (_, Kind::Ordinary) => Level::Change,
             _ => Level::Danger,
         };
@@ -129,6 +156,7 @@ impl Judge<'_> {
             }
             Kind::Ordinary if is_many => "many files",
             Kind::Ordinary if matches!(role, Role::Wipes) => "a folder and all that it holds",
+            Kind::Ordinary if role == Role::Writes && target.is_database() => "a database file, replacing its data",
             Kind::Ordinary => "a file",
         };
         self.note(level, format!("{verb} {object}"), &file.span);

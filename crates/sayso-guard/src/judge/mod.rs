@@ -14,6 +14,7 @@ mod walk;
 
 use std::borrow::Cow;
 use std::cmp::Reverse;
+use std::ops::Range;
 
 use sayso_core::{Access, Level, Reason, Shell, Site, Verdict};
 
@@ -37,6 +38,10 @@ pub struct Judge<'a> {
     state: State,
     /// What earlier commands wrote, by file name.
     written: Vec<(String, Value)>,
+    /// The paths that this step has read so far.
+    opened: Vec<String>,
+    /// The part of `opened` that earlier stages of the current pipeline read.
+    upstream: Range<usize>,
     /// The aliases and functions being expanded, each with the value of `forks` at its call.
     calling: Vec<(String, usize)>,
     /// How many pipelines and background jobs enclose the current command.
@@ -69,6 +74,8 @@ impl<'a> Judge<'a> {
             home: String::new(),
             state: State::default(),
             written: Vec::new(),
+            opened: Vec::new(),
+            upstream: 0..0,
             calling: Vec::new(),
             forks: 0,
             wrappers: 0,
@@ -87,6 +94,7 @@ impl<'a> Judge<'a> {
     /// The verdict on the next step, and the shapes of its parts above `read` if each has one.
     pub fn step(&mut self, text: &str) -> (Verdict, Option<Vec<Shape>>) {
         self.fuel = FUEL;
+        self.opened.clear();
         let whole = 0..text.len();
         if let Some((at, hidden)) = text.char_indices().find(|&(_, character)| is_hidden(character)) {
             self.hazard(Level::Danger, "holds characters that can hide what it does", &(at..at + hidden.len_utf8()));

@@ -63,9 +63,10 @@ impl Judge<'_> {
 
     /// `exported` means that programs receive it.
     pub(super) fn assign(&mut self, name: &str, mut values: Vec<Value>, exported: bool, span: &Span) {
+        let is_harmless = variables::disables_pager(name, &Value::join(&values, " ").text);
         if !is_name(name) {
             self.hazard(Level::Change, "sets a variable whose name is worked out as it runs", span);
-        } else if variables::steers_programs(name) || (exported && !variables::is_cosmetic(name)) {
+        } else if !is_harmless && (variables::steers_programs(name) || (exported && !variables::is_cosmetic(name))) {
             self.hazard(Level::Change, format!("sets `{name}`, which can change what programs do"), span);
         }
         for value in &mut values {

@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use sayso_core::Level;
+use sayso_core::{Level, Shell};
 
 use super::Judge;
 use crate::rules::Role;
-use crate::syntax::{Assignment, Command, Node, Redirect, RedirectKind, Scope};
+use crate::syntax::{Assignment, Command, Node, Operator, Part, Redirect, RedirectKind, Scope};
 use crate::value::{Taint, Value};
 
 /// What a command reads, or `None` for the terminal.
@@ -26,6 +26,7 @@ impl Judge<'_> {
             Node::Redirected(node, redirects) => judge.each_choice(|judge| judge.redirected(node, redirects, input)),
             Node::Each(Assignment { name, values, span }) => judge.each_choice(|judge| {
                 let values = judge.words(values, input);
+                judge.check_shares(&values);
                 judge.assign(name, values, false, span);
                 Value::default()
             }),
@@ -41,7 +42,12 @@ impl Judge<'_> {
                 super::objects::emitted(&values)
             }),
             Node::Expression(words) => judge.each_choice(|judge| {
-                judge.words(words, input).iter().for_each(|value| judge.compare(value));
+                let values = judge.words(words, input);
+                values.iter().for_each(|value| judge.compare(value));
+                // cmd's `if exist` looks the path up.
+                if judge.shell == Shell::Cmd {
+                    judge.check_shares(&values);
+                }
                 Value::default()
             }),
         })
@@ -49,8 +55,10 @@ impl Judge<'_> {
 
     fn pipeline(&mut self, stages: &[Node], input: Input) -> Value {
         let mut flowing = input.cloned();
+        let (outer, first_read) = (self.upstream.clone(), self.opened.len());
         self.forks += 1;
         for (position, stage) in stages.iter().enumerate() {
+            self.upstream = first_read..self.opened.len();
             // zsh runs the last stage in the current shell.
             let before = self.snapshot();
             let mut output = self.node(stage, flowing.as_ref());
@@ -63,6 +71,7 @@ impl Judge<'_> {
             flowing = Some(output);
         }
         self.forks -= 1;
+        self.upstream = outer;
         flowing.unwrap_or_default()
     }
 
@@ -112,13 +121,21 @@ impl Judge<'_> {
 
     fn redirected(&mut self, node: &Node, redirects: &[Redirect], input: Input) -> Value {
         let raised = self.report.raised;
-        let (mut fed, mut files) = (None, Vec::new());
+        let (mut fed, mut files, mut emptied) = (None, Vec::new(), Vec::new());
+        let first_read = self.opened.len();
         for Redirect { kind, target } in redirects {
             match kind {
                 RedirectKind::Text => fed = Some(Value { span: target.span.clone(), ..self.text(target, input) }),
                 RedirectKind::Read => self.word(target, input).iter().for_each(|file| fed = Some(self.read(file))),
                 RedirectKind::Write => {
-                    files.extend(self.word(target, input).into_iter().map(|file| (Role::Writes, file)))
+                    // `${name%.gz}` is judged as if the edit might do nothing, but it is meant to name another file.
+                    let is_edit = |part: &Part| matches!(part, Part::Variable { operator: Operator::Edited(_), .. });
+                    for file in self.word(target, input) {
+                        if !target.parts.iter().any(is_edit) {
+                            emptied.push((self.target(&file), file.span.clone()));
+                        }
+                        files.push((Role::Writes, file));
+                    }
                 }
                 RedirectKind::Append => {
                     files.extend(self.word(target, input).into_iter().map(|file| (Role::Appends, file)))
@@ -132,6 +149,9 @@ impl Judge<'_> {
         }
         self.report.unshaped |= self.report.raised > raised;
         let output = self.node(node, fed.as_ref().or(input));
+        for (target, span) in &emptied {
+            self.check_emptied(target, first_read, span);
+        }
         for (_, file) in &files {
             self.store(file, &output);
         }

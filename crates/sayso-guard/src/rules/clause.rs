@@ -6,6 +6,7 @@ use serde::de::IntoDeserializer;
 use serde::de::value::Error;
 
 use super::table::Mistake;
+use crate::value::Taint;
 
 /// Every cmdlet takes these, each with a value.
 const COMMON_PARAMETERS: [&str; 5] = ["-ErrorAction", "-ea", "-WarningAction", "-wa", "-ThrottleLimit"];
@@ -52,6 +53,11 @@ pub struct Clause {
     pub what_if: bool,
     pub any_operands: bool,
     pub tasks: bool,
+    pub truncates: bool,
+    pub prints: Taint,
+    pub given: Option<Taint>,
+    pub lacks: Taint,
+    pub piped: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -150,7 +156,11 @@ impl Rule {
             let mut clause = Clause::default();
             for (key, value, line) in fields {
                 if cases.is_empty()
-                    && ["sub", "flags", "with", "unless", "only", "operand", "value", "min", "max"].contains(&key)
+                    && [
+                        "sub", "flags", "with", "unless", "only", "operand", "value", "min", "max", "given", "lacks",
+                        "piped",
+                    ]
+                    .contains(&key)
                 {
                     return Err((line, format!("`{key}` belongs in one of the `cases`")));
                 }
@@ -171,6 +181,11 @@ impl Rule {
 }
 
 impl Clause {
+    /// Whether the conditions on what flows into a call hold.
+    pub fn accepts(&self, taint: Taint, is_piped: bool) -> bool {
+        (is_piped || !self.piped) && !taint.has(self.lacks) && self.given.is_none_or(|given| taint.has(given))
+    }
+
     fn set(&mut self, key: &str, value: &str) -> Result<(), String> {
         let words = || value.split_whitespace().map(String::from).collect::<Vec<_>>();
         let number = || value.parse::<usize>().map_err(|_| format!("`{key}` must be a number"));
@@ -182,6 +197,11 @@ impl Clause {
             "flags" => self.flags = words(),
             "with" => self.with = words(),
             "groups" => self.groups = words(),
+            "truncates" => self.truncates = truth()?,
+            "prints" => self.prints = listing(value)?,
+            "given" => self.given = Some(listing(value)?),
+            "lacks" => self.lacks = listing(value)?,
+            "piped" => self.piped = truth()?,
             "tasks" => self.tasks = truth()?,
             "commands" => {
                 self.command_flags.extend(words());
@@ -260,6 +280,15 @@ impl Selector {
                 .or_else(|| position(word).map(Self::Nth))
                 .ok_or_else(|| format!("`{word}` selects no argument"))?,
         })
+    }
+}
+
+fn listing(name: &str) -> Result<Taint, String> {
+    match name {
+        "hidden-names" => Ok(Taint::HIDDEN_NAMES),
+        "processes" => Ok(Taint::PROCESSES),
+        "jobs" => Ok(Taint::JOBS),
+        _ => Err(format!("`{name}` must be `hidden-names`, `processes` or `jobs`")),
     }
 }
 

@@ -18,6 +18,10 @@ const CRITICAL: &str = "/etc/passwd /etc/shadow /etc/group /etc/gshadow /etc/sud
 const DISKS: &str = "sd* hd* vd* xvd* nvme* mmcblk* disk* rdisk* md* dm-* mapper* nbd* ada* root";
 const START_UP: &str =
     ".bashrc .bash_profile .bash_login .profile .zshrc .zshenv .zprofile .zlogin config.fish *profile.ps1";
+const DATABASES: &str = "*.db *.db3 *.sqlite *.sqlite3 *.s3db *.duckdb *.db-wal *.sqlite*-wal *.mdb *.accdb *.mdf *.ldf \
+    *.ibd ibdata? *.rdb *.aof *.kdbx *.realm";
+/// Words in a name that mark a database as a spare, which is usually being made rather than replaced.
+const SPARE: &str = "backup backups bak copy snapshot old new tmp temp";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -63,6 +67,11 @@ impl Target {
         // With no slash after the variable, what is left is a name in the current folder.
         (text != self.path && text.starts_with('/'))
             .then(|| Self::new(&Value { glob: self.glob, ..Value::new(text) }, "/"))
+    }
+
+    pub fn is_database(&self) -> bool {
+        let name = self.path.rsplit('/').next().unwrap_or_default().to_lowercase();
+        listed(DATABASES, &name) && !name.split(|c: char| !c.is_alphabetic()).any(|word| listed(SPARE, word))
     }
 
     pub fn kind(&self, home: &str) -> Kind {

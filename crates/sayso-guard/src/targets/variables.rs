@@ -23,3 +23,8 @@ pub fn steers_programs(name: &str) -> bool {
 pub fn is_cosmetic(name: &str) -> bool {
     listed(COSMETIC, name)
 }
+
+/// Whether the setting only turns a pager off.
+pub fn disables_pager(name: &str, value: &str) -> bool {
+    name.ends_with("PAGER") && ["", "cat"].contains(&value)
+}

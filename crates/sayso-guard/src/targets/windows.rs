@@ -8,11 +8,21 @@ use crate::value::UNKNOWN;
 /// Where drives of variables are filed, since they hold what this file holds.
 pub const ENVIRONMENT: &str = "/proc/self/environ";
 const HIVES: &str = "hklm hkey_local_machine hkcr hkey_classes_root hku hkey_users";
+const LOCAL_HOSTS: [&str; 4] = [".", "?", "wsl$", "wsl.localhost"];
 
 /// Whether it starts at a drive or a hive, which shows a Windows path in any shell.
 pub fn is_rooted(path: &str) -> bool {
     let is_root = |root: &str| matches!(root.as_bytes(), [_, b':']) || listed(HIVES, &root.to_ascii_lowercase());
     path.split_once('\\').is_some_and(|(root, _)| is_root(root) && !path.contains('/'))
+}
+
+/// Whether it is a UNC path to another computer, as in `\\host\share`.
+pub fn is_share(path: &str) -> bool {
+    let lowered = path.to_lowercase().replace('\\', "/");
+    let path = lowered.split_once("filesystem::").map_or(lowered.as_str(), |(_, path)| path);
+    let rest = ["//?/unc/", "//./unc/", "/??/unc/", "//"].iter().find_map(|start| path.strip_prefix(start));
+    rest.and_then(|rest| rest.split_once('/'))
+        .is_some_and(|(host, _)| !host.is_empty() && !host.contains(' ') && !LOCAL_HOSTS.contains(&host))
 }
 
 pub fn portable(path: &str, shell: Shell, home: &str) -> String {

@@ -16,7 +16,12 @@ pub struct Case {
 }
 
 pub fn cases() -> Vec<Case> {
-    let sets = [include_str!("verdicts.jsonl"), include_str!("verdicts-a.jsonl"), include_str!("verdicts-b.jsonl")];
+    let sets = [
+        include_str!("verdicts.jsonl"),
+        include_str!("verdicts-a.jsonl"),
+        include_str!("verdicts-b.jsonl"),
+        include_str!("verdicts-c.jsonl"),
+    ];
     sets.iter().flat_map(|set| set.lines()).map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 

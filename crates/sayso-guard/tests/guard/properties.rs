@@ -30,6 +30,7 @@ fn quoting_wrapping_and_appending_never_lower_a_level() {
             format!("{command}\n{other}"),
         ];
         if let Some((name, rest)) = command.split_once(' ')
+            && !name.is_empty()
             && name.chars().all(char::is_alphabetic)
             && !KEYWORDS.contains(&name)
         {
