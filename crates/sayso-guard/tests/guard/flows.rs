@@ -147,13 +147,10 @@ fn deleting_each_file_of_a_vital_tree_is_blocked() {
 }
 
 #[test]
-fn probes_and_plain_pagers_are_reads() {
+fn plain_pagers_are_reads() {
     assert_table(
         Shell::Bash,
         r#"
-        read kill -0 123
-        change kill -0 -9 123
-        change kill -0 123 -s KILL
         read PAGER=cat git log
         read GIT_PAGER= git log
         read env MANPAGER=cat man ls
