@@ -15,7 +15,9 @@ const LITERALS: &[&str] = &[
 ];
 const PLACEHOLDER_WORDS: &[&str] =
     &["your", "here", "placeholder", "example", "replace", "change", "insert", "redacted", "xxx", "xxxx"];
-const SCHEMES: &[&str] = &["bearer", "basic", "token", "oauth"];
+pub const SCHEMES: &[&str] = &["bearer", "basic", "token", "oauth", "apikey", "api-key", "key", "bot", "ssws"];
+/// The fields of `--secret id=npm,src=.npmrc`, which says where a secret is mounted from.
+const MOUNT_FIELDS: &[&str] = &["id", "src", "source", "target", "type", "env"];
 /// Schemes that say where a secret is kept.
 #[rustfmt::skip]
 const REFERENCES: &[&str] = &[
@@ -30,7 +32,7 @@ const MESSAGE_WORDS: &[&str] = &[
     "my", "please", "enter", "sorry", "invalid", "incorrect", "wrong", "missing", "expired", "failed", "failure",
     "error", "denied", "required", "updated", "changed", "unchanged", "unknown", "too", "authentication", "permission",
     "set", "command", "accepted", "valid", "found", "reset", "forgot", "confirm", "no", "successfully", "mismatch",
-    "new", "option", "options", "flag", "argument", "parameter", "but", "when", "as", "by",
+    "new", "option", "options", "flag", "argument", "parameter", "but", "when", "as", "by", "again", "instead",
 ];
 
 /// Judges a value that syntax ties to a name of the given sign.
@@ -44,6 +46,24 @@ pub fn is_secret(value: &str, sign: Sign) -> bool {
             Sign::Token => value.len() >= 6 && !is_wordy(value) && !(value.contains(' ') && is_message(value)),
             Sign::Weak => value.len() >= 16 && (is_random(value) || is_hex(value)),
         }
+}
+
+/// Judges a value whose position proves it a credential, so that a plain word counts too.
+pub fn is_credential(value: &str) -> bool {
+    let is_joined = value.contains('_') || value.chars().skip(1).any(char::is_uppercase);
+    let names_one = || is_joined && words_backwards(value).any(|word| name::sign(word).is_some());
+    is_secret(value, Sign::Token)
+        || value.len() >= 6
+            && !value.contains(' ')
+            && !is_stand_in(value)
+            && !is_message(value)
+            && !is_among(value, SCHEMES)
+            && !names_one()
+}
+
+/// Judges a value by the name that it is given to.
+pub fn is_secret_of(name: &str, value: &str) -> bool {
+    name::sign(name).is_some_and(|sign| is_secret(value, sign) || name::is_certain(name) && is_credential(value))
 }
 
 /// Whether the value only stands for a secret: a variable, a template, a mask, a path or a keyword.
@@ -63,6 +83,7 @@ pub fn is_stand_in(value: &str) -> bool {
         || value
             .split_once(' ')
             .is_some_and(|(scheme, rest)| is_among(scheme, SCHEMES) && !rest.contains(' ') && is_stand_in(rest))
+        || value.split_once('=').is_some_and(|(field, rest)| MOUNT_FIELDS.contains(&field) && !rest.is_empty())
         || is_masked(value)
         || is_path(value)
         || is_wordy(value) && words_backwards(value).any(|word| is_among(word, PLACEHOLDER_WORDS))

@@ -61,6 +61,13 @@ const PUBLIC: &[&str] = &[
     "cursor", "state", "page", "next", "serial", "version", "arn", "http", "https", "user", "username", "continuation",
 ];
 
+/// Before `token`, these say that it is a parser's or a language model's.
+#[rustfmt::skip]
+const LEXICAL: &[&str] = &[
+    "unexpected", "expected", "current", "last", "first", "prev", "previous", "start", "end", "stop", "sep", "cls",
+    "mask", "special", "cancellation", "cancel",
+];
+
 const LONGEST_NAME: usize = 96;
 
 pub fn sign(name: &str) -> Option<Sign> {
@@ -91,6 +98,27 @@ pub fn sign(name: &str) -> Option<Sign> {
         return None;
     };
     (!is_among(before, if sign == Sign::Password { SWITCHES } else { IDENTIFYING })).then_some(sign)
+}
+
+/// Whether a name proves its value a credential even if that is a plain word.
+///
+/// A lone `token` may be a parser's, and a `secret` outside the environment is mostly the name of a stored one.
+pub fn is_certain(name: &str) -> bool {
+    if sign(name).is_none_or(|sign| sign == Sign::Weak) {
+        return false;
+    }
+    let mut words = words_backwards(name).skip_while(|word| is_among(word, TRAILERS));
+    let (last, before) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
+    match before {
+        _ if ends_with(last, "secret") => !name.contains(char::is_lowercase) || is_among(before, SECRET_KEYS),
+        "" => name.starts_with('-') || last == "TOKEN" || !is_among(last, SHORT_TOKENS) && !is_lone(last),
+        _ => !is_among(before, LEXICAL),
+    }
+}
+
+/// Whether the name is one word that means a credential only in a setting.
+pub fn is_lone(name: &str) -> bool {
+    name.eq_ignore_ascii_case("token") || is_among(name, SHORT_PASSWORDS)
 }
 
 /// The weak sign of a name whose telling word is not its last, such as `API_KEY_STAGING_EU`.

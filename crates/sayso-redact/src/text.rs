@@ -33,6 +33,12 @@ pub fn ends_line(text: &str, at: usize) -> bool {
     matches!(byte(text, skip(text, at, is_blank)), b'\n' | b'\r' | b'#')
 }
 
+/// Whether no operand follows in this command: only a flag, a redirection or the command's end.
+pub fn ends_operands(text: &str, at: usize) -> bool {
+    b"\n\r#|;&<>)\"'`-/".contains(&byte(text, skip(text, at, is_blank)))
+        || [" and ", " then ", " 2>"].iter().any(|next| has_at(text, at, next))
+}
+
 /// Where a slice of the text lies.
 pub fn span_of(text: &str, part: &str) -> Span {
     let start = part.as_ptr().addr() - text.as_ptr().addr();

@@ -10,6 +10,11 @@ use crate::text::{
 };
 use crate::value::{self, Value};
 
+/// Names that tell only in a query string, and only for a random value.
+const QUERY_HINTS: &[&str] = &["code", "appid", "ticket"];
+/// Names that are as sure as a token's in a query string.
+const QUERY_CREDENTIALS: &[&str] = &["sig", "signature", "hmac", "auth", "sid", "sessionid", "jsessionid"];
+
 struct Assignment<'a> {
     name: &'a str,
     name_start: usize,
@@ -20,7 +25,7 @@ struct Assignment<'a> {
 
 pub fn find(text: &str, found: &mut Vec<Span>) {
     let mut at = 0;
-    // The sign from `name: DB_PASSWORD`, which waits for `value: …`.
+    // The name from `name: DB_PASSWORD`, which waits for `value: …`.
     let mut announced = None;
     loop {
         at = skip(text, at, |byte| !matches!(byte, b'=' | b':'));
@@ -32,16 +37,18 @@ pub fn find(text: &str, found: &mut Vec<Span>) {
             continue;
         };
         let Assignment { name, value_start, .. } = assignment;
-        let mut sign = name::sign(name).or_else(|| name::inner_sign(name)).or_else(|| assignment.query_sign(text));
+        let mut sign = assignment.query_sign(text).or_else(|| name::sign(name)).or_else(|| name::inner_sign(name));
+        let mut signed = name;
         if is_among(name, &["name", "key", "ParameterKey"]) {
-            announced = name::sign(short_word(text, value_start));
+            announced = Some(short_word(text, value_start));
         } else if is_among(name, &["value", "ParameterValue", "default"]) {
-            sign = announced.take();
+            signed = announced.take().unwrap_or_default();
+            sign = name::sign(signed);
         }
         let resume = match sign {
             _ if name::ends_with(name, "cookie") => header::cookies(text, value_start, found),
             _ if name::ends_with(name, "authorization") => header::credentials(text, value_start, found),
-            Some(sign) => assignment.take(text, sign, found),
+            Some(sign) => assignment.take(text, sign, assignment.is_certain(text, signed), found),
             None => value_start,
         };
         at = resume.max(at + 1);
@@ -80,11 +87,13 @@ fn parse(text: &str, separator: usize) -> Option<Assignment<'_>> {
     // In `TOKEN= make`, the value is empty.
     let empty =
         is_equals && value_start > operator_end && operator_end == separator + 1 && !ends_soon(text, value_start);
+    // `-passin pass:…`, `/pass:…` and `-H X-Api-Key:…` are as tight as an assignment.
+    let is_switch = (name == "pass" || has_at(name, 0, "x-")) && b" /=\"'".contains(&before);
     (!name.is_empty() && !empty).then_some(Assignment {
         name,
         name_start,
         value_start,
-        tight: is_equals && value_start == separator + 1,
+        tight: (is_equals || is_switch) && value_start == separator + 1,
     })
 }
 
@@ -100,14 +109,32 @@ fn short_word(text: &str, at: usize) -> &str {
 }
 
 impl Assignment<'_> {
-    /// Names that tell only in a query string.
+    fn in_query(&self, text: &str) -> bool {
+        self.tight && matches!(byte_before(text, self.name_start), b'?' | b'&')
+    }
+
     fn query_sign(&self, text: &str) -> Option<Sign> {
-        let in_query = self.tight && matches!(byte_before(text, self.name_start), b'?' | b'&');
-        (in_query && is_among(self.name, &["code", "appid", "ticket"])).then_some(Sign::Weak)
+        match self.name {
+            _ if !self.in_query(text) => None,
+            name if is_among(name, QUERY_CREDENTIALS) => Some(Sign::Token),
+            name => is_among(name, QUERY_HINTS).then_some(Sign::Weak),
+        }
+    }
+
+    fn starts_line(&self, text: &str) -> bool {
+        is_newline(byte_before(text, skip_back(text, self.name_start, is_blank)))
+    }
+
+    /// Whether the position alone proves the value a credential. `signed` is the name that describes the value.
+    fn is_certain(&self, text: &str, signed: &str) -> bool {
+        // `PASS: name` is a test result.
+        let is_setting =
+            || self.tight || is_quote(byte_before(text, self.name_start)) || signed != "PASS" && self.starts_line(text);
+        name::is_certain(signed) || self.in_query(text) || name::is_lone(signed) && is_setting()
     }
 
     /// Takes the value if it is a secret, and returns where to go on searching.
-    fn take(&self, text: &str, sign: Sign, found: &mut Vec<Span>) -> usize {
+    fn take(&self, text: &str, sign: Sign, certain: bool, found: &mut Vec<Span>) -> usize {
         let start = skip_annotation(text, self.value_start);
         if sign == Sign::Weak {
             return self.take_random(text, start, found);
@@ -115,14 +142,14 @@ impl Assignment<'_> {
         if matches!(byte(text, start), b'|' | b'>')
             && ends_line(text, skip(text, start + 1, |byte| b"+-".contains(&byte)))
         {
-            return self.take_block(text, sign, found);
+            return self.take_block(text, if certain { Sign::Password } else { sign }, found);
         }
         if let Some(phrase) = self.phrase(text, sign) {
             found.push(phrase.clone());
             return phrase.end;
         }
         let value = value::read(text, start);
-        if !self.holds_secret(text, &value, sign) {
+        if !self.holds_secret(text, &value, sign, certain) {
             return self.value_start;
         }
         let ends_sentence = !value.quoted && !self.tight && value.text.ends_with('.');
@@ -135,6 +162,7 @@ impl Assignment<'_> {
         let end = skip(text, start, |byte| is_base64(byte) || b".:%~".contains(&byte));
         let word = text.get(start..end).unwrap_or_default().trim_end_matches(['.', ':']);
         if judge::is_secret(word, Sign::Weak)
+            || self.in_query(text) && judge::is_random(word)
             || self.is_variable() && name::ends_with(self.name, "key") && judge::is_uuid(word)
         {
             found.push(start..start + word.len());
@@ -147,7 +175,7 @@ impl Assignment<'_> {
         self.tight && !self.name.contains(char::is_lowercase)
     }
 
-    fn holds_secret(&self, text: &str, value: &Value, sign: Sign) -> bool {
+    fn holds_secret(&self, text: &str, value: &Value, sign: Sign, certain: bool) -> bool {
         if value.text.len() > LONGEST_HARMLESS {
             return true;
         }
@@ -159,7 +187,10 @@ impl Assignment<'_> {
             let closes = value.text.starts_with([' ', ')', ',', ';']);
             let substitutes = byte(text, value.span.end) == b'`' && value.text.contains(' ');
             let is_label = judge::is_wordy(value.text) && value.text.starts_with("Password");
-            return !closes && !substitutes && !is_label && judge::is_secret(value.text, sign);
+            return !closes
+                && !substitutes
+                && !is_label
+                && (judge::is_secret(value.text, sign) || certain && judge::is_credential(value.text));
         }
         let word = value.text.trim_end_matches(['.', ':']);
         let repeats_name = !is_variable && name::ends_with(self.name, word);
@@ -171,15 +202,18 @@ impl Assignment<'_> {
         let is_word = !judge::is_unusual(word) || sign == Sign::Token && judge::is_numbered_word(word);
         let is_prose = !self.tight && is_word && (is_field || !stands_alone || judge::is_message(word));
         let is_code = judge::is_code(word) && !(is_variable && judge::is_wordy(word));
-        !repeats_name && !opens_structure && !is_prose && !is_code && judge::is_secret(word, sign)
+        // In a list of arguments or fields, a bare word is a variable or a type.
+        let is_listed = byte(text, value.end()) == b')'
+            || byte(text, value.end()) == b',' && byte(text, value.end() + 1).is_ascii_whitespace();
+        let is_secret = judge::is_secret(word, sign) || certain && !is_listed && judge::is_credential(word);
+        !repeats_name && !opens_structure && !is_prose && !is_code && is_secret
     }
 
     /// Several unquoted words that fill the line, as in `passphrase: four plain small words`.
     fn phrase(&self, text: &str, sign: Sign) -> Option<Span> {
-        let starts_line = is_newline(byte_before(text, skip_back(text, self.name_start, is_blank)));
         // After `PASSWORD=x`, more words are the command that it is set for.
         let expected = ["phrase", "mnemonic"].iter().any(|ending| name::ends_with(self.name, ending));
-        if sign != Sign::Password || !(expected || starts_line && !self.tight) {
+        if sign != Sign::Password || !(expected || self.starts_line(text) && !self.tight) {
             return None;
         }
         let end = skip(text, self.value_start, |byte| byte.is_ascii_alphanumeric() || byte == b' ');
@@ -206,10 +240,13 @@ impl Assignment<'_> {
     }
 }
 
-/// Passes the type in `password: str = "…"`, and the bracket of a list of strings.
+/// Passes the type in `password: str = "…"`, the wrapper in `Some("…")`, and the bracket of a list of strings.
 fn skip_annotation(text: &str, at: usize) -> usize {
     if byte(text, at) == b'[' && is_quote(byte(text, at + 1)) {
         return at + 1;
+    }
+    if has_at(text, at, "Some(\"") {
+        return at + "Some(".len();
     }
     let type_end = skip(text, at, |byte| byte.is_ascii_alphabetic() || byte == b'&');
     if has_at(text, type_end, " = ") && is_quote(byte(text, type_end + 3)) { type_end + 3 } else { at }

@@ -7,7 +7,9 @@ use super::programs::{self, Argument, Program};
 use crate::judge;
 use crate::name::{self, Sign};
 use crate::spans::Span;
-use crate::text::{byte, byte_before, is_blank, is_name, is_newline, runs, skip, skip_back, span_of};
+use crate::text::{
+    byte, byte_before, ends_operands, has_at, is_blank, is_name, is_newline, is_quote, runs, skip, skip_back, span_of,
+};
 use crate::value::{self, Value};
 
 /// A program whose arguments are being read.
@@ -15,6 +17,10 @@ struct Call {
     program: &'static Program,
     /// How many operands have passed, once the subcommand has.
     operands: Option<usize>,
+    /// Whether the next word is the value of a flag.
+    awaits_value: bool,
+    /// Where the last quoted operand ends, since its words count as one.
+    quoted_end: usize,
 }
 
 #[derive(Default)]
@@ -70,8 +76,12 @@ impl<'a> Pipeline<'a> {
             if self.calls.len() > 4 || calls.peek().is_some_and(|program| program.secrets.is_empty()) {
                 self.calls.clear();
             }
-            self.calls
-                .extend(calls.map(|program| Call { program, operands: program.subcommand.is_empty().then_some(0) }));
+            self.calls.extend(calls.map(|program| Call {
+                program,
+                operands: program.subcommand.is_empty().then_some(0),
+                awaits_value: false,
+                quoted_end: 0,
+            }));
         }
         searched
     }
@@ -109,7 +119,15 @@ impl Call {
             self.operands = (in_cluster || word.eq_ignore_ascii_case(subcommand)).then_some(0);
             return start;
         };
-        let is_operand = !word.starts_with(['-', '>', '<', '#']);
+        let is_operand = !self.awaits_value
+            && start >= self.quoted_end
+            && !word.starts_with(['-', '>', '<', '#'])
+            && !word.starts_with("2>");
+        if is_operand && is_quote(byte(text, start)) {
+            self.quoted_end =
+                value::read(&text[..text.floor_char_boundary(start + judge::LONGEST_HARMLESS)], start).end();
+        }
+        self.awaits_value = programs::VALUED_FLAGS.contains(&word) || matches!(word, ">" | ">>" | "<");
         self.operands = Some(position + usize::from(is_operand));
         let operand = is_operand.then_some(position);
         let mut ends =
@@ -132,7 +150,7 @@ fn take(
         rest if rest.starts_with('=') => Some(start + flag.len() + 1),
         _ => (flag.len() == 2).then_some(start + flag.len()),
     };
-    let (at, separator) = match argument {
+    let (at, mut separator) = match argument {
         Argument::Flag(flag) => (value_of(flag)?, None),
         Argument::Apart(flag) => (value_of(flag).filter(|_| word == flag)?, None),
         Argument::Attached(flag) => (word.strip_prefix(flag).map(|_| start + flag.len())?, None),
@@ -145,7 +163,16 @@ fn take(
         Argument::Operand(position) => ((operand? == position).then_some(start)?, None),
         Argument::Last(count) => ((operand? + 1 >= count).then_some(start)?, None),
     };
-    let value = value::read(text, at);
+    let mut value = value::read(text, at);
+    // In `name='a b'`, only the part after the separator is quoted.
+    if let Some(offset) = separator.and_then(|separator| value.text.find(separator))
+        && !value.quoted
+        && !judge::is_secret(&value.text[..offset], Sign::Weak)
+        && is_quote(byte(text, at + offset + 1))
+        && !byte(text, at + offset + 2).is_ascii_whitespace()
+    {
+        (value, separator) = (value::read(text, at + offset + 1), None);
+    }
     let mut secret = value.text;
     match separator.map(|separator| secret.split_once(separator)) {
         Some(None) => secret = &secret[..0],
@@ -154,20 +181,24 @@ fn take(
         Some(Some((_, password))) => secret = password.trim_matches(['"', '\'']),
         None => {}
     }
+    // A sentence that only mentions the program goes on after the word.
+    let is_plain = !judge::is_message(secret) && !secret.ends_with(['.', ':', '?']) && ends_operands(text, value.end());
+    let is_literal = is_plain || judge::is_unusual(secret);
     let fits = match argument {
         Argument::Login(_) => {
             secret = secret.split('@').next().unwrap_or(secret);
             true
         }
-        Argument::Operand(_) => value.quoted || judge::is_unusual(secret) && !secret.contains('='),
-        Argument::Loose => judge::is_unusual(secret) && !secret.starts_with(['/', '\\']),
+        Argument::Operand(_) => value.quoted || is_literal && !secret.contains('='),
+        Argument::Loose => is_literal && !secret.starts_with(['/', '\\']),
         Argument::Last(_) => {
             let next = byte(text, skip(text, value.end(), is_blank));
-            (value.quoted || judge::is_unusual(secret)) && b"\n\r|;&>\"')".contains(&next)
+            (value.quoted || is_literal) && (b"\n\r|;&>\"')".contains(&next) || has_at(text, value.end(), " 2>"))
         }
         _ => value.quoted || !is_port_mapping(secret) && !judge::is_message(secret),
     };
-    if fits && judge::is_secret(secret, Sign::Password) {
+    // A quoted argument is no message, whatever its words.
+    if fits && (judge::is_secret(secret, Sign::Password) || value.quoted && !judge::is_stand_in(secret)) {
         found.push(span_of(text, secret));
     }
     Some(value.span.end)

@@ -3,7 +3,7 @@
 use crate::judge;
 use crate::name::{self, Sign};
 use crate::spans::Span;
-use crate::text::{byte, is_among, is_blank, is_name, is_quote, skip};
+use crate::text::{byte, ends_operands, is_among, is_blank, is_name, is_quote, skip};
 use crate::value;
 
 const COOKIE_ATTRIBUTES: &[&str] = &["path", "domain", "expires", "max-age", "samesite"];
@@ -26,9 +26,11 @@ pub fn credentials(text: &str, at: usize, found: &mut Vec<Span>) -> usize {
     let is_long = value.text.len() > judge::LONGEST_HARMLESS;
     // In `"Basic " + encode(…)`, the quote closes a string.
     let is_built = value.quoted && value.text.starts_with(' ');
-    if !is_long
-        && (is_parameter || is_built || judge::is_code(value.text) || !judge::is_secret(value.text, Sign::Token))
-    {
+    // Only a known scheme tells `Token x` from a message such as `header absent`.
+    let is_certain =
+        if has_scheme { is_among(&text[first..scheme_end], judge::SCHEMES) } else { ends_operands(text, value.end()) };
+    let is_secret = judge::is_secret(value.text, Sign::Token) || is_certain && judge::is_credential(value.text);
+    if !is_long && (is_parameter || is_built || judge::is_code(value.text) || !is_secret) {
         return at;
     }
     found.push(value.span.clone());
@@ -50,8 +52,11 @@ pub fn cookies(text: &str, at: usize, found: &mut Vec<Span>) -> usize {
         let value_start = skip(text, name_end + 1, |byte| byte == b'"');
         let end = skip(text, value_start, |byte| byte.is_ascii_graphic() && !b";\"'\\,".contains(&byte));
         let value = &text[value_start..end];
-        let could_identify = value.len() >= 16 || name::sign(name).is_some();
-        if could_identify && !is_among(name, COOKIE_ATTRIBUTES) && judge::is_secret(value, Sign::Token) {
+        let identifies = match name::sign(name) {
+            Some(_) => judge::is_credential(value),
+            None => value.len() >= 16 && judge::is_secret(value, Sign::Token),
+        };
+        if identifies && !is_among(name, COOKIE_ATTRIBUTES) {
             found.push(value_start..end);
         }
         let separator = skip(text, end, |byte| byte == b'"');

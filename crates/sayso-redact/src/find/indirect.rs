@@ -1,5 +1,6 @@
 //! Secrets that do not follow their name: "use X as the password", and `login("ana", "X")`.
 
+use super::sentence;
 use crate::judge;
 use crate::name::{self, Sign};
 use crate::spans::Span;
@@ -35,7 +36,14 @@ fn named_afterwards(text: &str, name_start: usize, sign: Sign) -> Option<Span> {
     let word = words.next()?.trim_matches(['"', '\'', '`']);
     let sign = if before.ends_with("api") { Sign::Token } else { sign };
     let fits = match sign {
-        Sign::Password => judge::is_unusual(word),
+        Sign::Password => {
+            let is_used = words.next().is_some_and(|verb| is_among(verb, &["use", "using", "with"]));
+            judge::is_unusual(word)
+                || is_used
+                    && judge::is_credential(word)
+                    && word.chars().all(char::is_alphabetic)
+                    && !sentence::describes(word)
+        }
         Sign::Token => judge::is_secret(word, Sign::Weak),
         Sign::Weak => false,
     };

@@ -1,7 +1,6 @@
 //! The entries of a Kubernetes secret in YAML, which are secret whatever their names.
 
 use crate::judge;
-use crate::name::Sign;
 use crate::spans::Span;
 use crate::text::span_of;
 
@@ -16,9 +15,11 @@ pub fn find(text: &str, found: &mut Vec<Span>) {
             data_depth = data_depth.filter(|&data_depth| depth > data_depth);
             if matches!(line.trim(), "data:" | "stringData:") {
                 data_depth = Some(depth);
-            } else if let Some((_, value)) = line.split_once(": ").filter(|_| data_depth.is_some()) {
+            } else if data_depth.is_some() && !line.trim_start().starts_with(['#', '-']) && !line.ends_with(':') {
+                // A line without a name belongs to a block.
+                let value = line.split_once(": ").map_or(line, |(_, value)| value);
                 let value = value.trim().trim_matches(['"', '\'']);
-                found.extend(judge::is_secret(value, Sign::Token).then(|| span_of(text, value)));
+                found.extend((!judge::is_stand_in(value)).then(|| span_of(text, value)));
             }
         }
     }

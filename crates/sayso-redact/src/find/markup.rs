@@ -5,7 +5,7 @@ use crate::text::{byte, has_at, is_name, skip, span_of};
 use crate::{judge, name, value};
 
 pub fn find(text: &str, found: &mut Vec<Span>) {
-    // The sign from `<key>Password</key>`, for the element that follows it.
+    // The name from `<key>Password</key>`, for the element that follows it.
     let mut announced = None;
     for (open, _) in text.match_indices('<') {
         let name_end = skip(text, open + 1, |byte| is_name(byte) || byte == b':');
@@ -22,14 +22,14 @@ pub fn find(text: &str, found: &mut Vec<Span>) {
         } else {
             continue;
         };
-        let named_by_attribute = || text[name_end..tag_end].split('"').nth(1).and_then(name::sign);
-        let sign = match element {
+        let named_by_attribute = || text[name_end..tag_end].split('"').nth(1);
+        let name = match element {
             "value" | "string" => announced.take().or_else(named_by_attribute),
             "entry" | "property" | "param" => named_by_attribute(),
-            _ => name::sign(element),
+            _ => Some(element),
         };
-        announced = matches!(element, "key" | "name").then(|| name::sign(content)).flatten();
-        if sign.is_some_and(|sign| judge::is_secret(content, sign)) {
+        announced = matches!(element, "key" | "name").then_some(content).filter(|name| name::sign(name).is_some());
+        if name.is_some_and(|name| judge::is_secret_of(name, content)) {
             found.push(span_of(text, content));
         }
     }

@@ -16,7 +16,7 @@ pub enum Argument {
     Login(char),
     /// The operand at this position after the subcommand.
     Operand(usize),
-    /// Any operand that looks like a password, where its position varies.
+    /// Any operand that is no path or switch, where its position varies.
     Loose,
     /// The last of at least this many operands.
     Last(usize),
@@ -29,6 +29,13 @@ pub struct Program {
     pub secrets: &'static [Argument],
 }
 
+/// Flags of the programs with secret operands whose own value is the next word, and so no operand.
+#[rustfmt::skip]
+pub const VALUED_FLAGS: &[&str] = &[
+    "-method", "-path", "-address", "-namespace", "-format", "-field", "-salt", "-in", "-m", "--method", "-C", "-R",
+    "--node", "--api",
+];
+
 use Argument::{Apart, Attached, Cookies, Flag, Last, Login, Loose, Operand, Pair};
 
 const fn program(names: &'static [&'static str], subcommand: &'static str, secrets: &'static [Argument]) -> Program {
@@ -39,6 +46,9 @@ const fn program(names: &'static [&'static str], subcommand: &'static str, secre
 pub const PROGRAMS: &[Program] = &[
     program(&["mysql", "mysqldump", "mysqlimport", "mysqlcheck", "mysqlshow", "mysqlsh", "mysqlpump", "mysqlbinlog"], "", &[Attached("-p")]),
     program(&["mariadb", "mariadb-dump", "mariadb-admin", "mysqladmin", "mycli"], "", &[Attached("-p")]),
+    program(&["mysqladmin", "mariadb-admin"], "", &[Apart("password")]),
+    program(&["nmcli"], "", &[Apart("password"), Apart("wifi-sec.psk"), Apart("802-11-wireless-security.psk"), Apart("802-1x.password")]),
+    program(&["kubectl", "oc"], "secret", &[Pair("--from-literal", '=')]),
     program(&["7z", "7za", "7zz", "rar", "unrar"], "", &[Attached("-p"), Attached("-hp")]),
     program(&["mongo", "mongosh", "mongodump", "mongorestore", "mongoexport", "mongoimport", "cqlsh"], "", &[Flag("-p")]),
     program(&["sshpass", "useradd", "usermod", "cypher-shell", "rabbitmqadmin", "xfreerdp", "rdesktop"], "", &[Flag("-p"), Attached("/p:")]),
@@ -48,6 +58,7 @@ pub const PROGRAMS: &[Program] = &[
     program(&["zip", "unzip", "sqlcmd", "bcp", "osql", "ipmitool", "mosquitto_pub", "mosquitto_sub"], "", &[Flag("-P")]),
     program(&["redis-cli", "valkey-cli", "redis-benchmark"], "", &[Flag("-a"), Flag("--pass")]),
     program(&["redis-cli", "valkey-cli"], "auth", &[Last(1)]),
+    program(&["redis-cli", "valkey-cli"], "requirepass", &[Last(1)]),
     program(&["ldapsearch", "ldapadd", "ldapmodify", "ldapdelete", "ldapwhoami"], "", &[Flag("-w")]),
     program(&["ldappasswd", "slappasswd"], "", &[Flag("-w"), Flag("-s")]),
     program(&["curl"], "", &[Pair("-u", ':'),  Pair("-U", ':'), Pair("--user", ':'), Pair("--proxy-user", ':'), Cookies("-b"), Cookies("--cookie")]),

@@ -67,6 +67,7 @@ fn pgpass(line: &str) -> Option<&str> {
 /// Netscape's format, which curl and wget write.
 fn jar_cookie(line: &str) -> Option<&str> {
     let mut fields = line.split('\t');
-    let value = matches!(fields.nth(1)?, "TRUE" | "FALSE").then(|| fields.nth(4))??;
-    judge::is_secret(value, Sign::Token).then_some(value)
+    let name = matches!(fields.nth(1)?, "TRUE" | "FALSE").then(|| fields.nth(3))??;
+    let value = fields.next()?;
+    (judge::is_secret(value, Sign::Token) || name::sign(name).is_some() && judge::is_credential(value)).then_some(value)
 }

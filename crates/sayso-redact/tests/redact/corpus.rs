@@ -14,7 +14,12 @@ pub struct Case {
 }
 
 pub fn labelled() -> Vec<Case> {
-    let files = [include_str!("../data/secrets.jsonl"), include_str!("../data/more-secrets.jsonl")];
+    let files = [
+        include_str!("../data/secrets.jsonl"),
+        include_str!("../data/more-secrets.jsonl"),
+        include_str!("../data/secrets-b.jsonl"),
+        include_str!("../data/secrets-c.jsonl"),
+    ];
     files.iter().flat_map(|file| file.lines()).map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 

@@ -48,7 +48,7 @@ fn repeating_a_hostile_piece_takes_linear_time() {
         "passphrase: a ", "cookie:a=", "cookie:a=b;", "authorization:", "authorization:a=", "echo ", "echo “",
         "curl -u “", "mysql -p", "-BEGIN PRIVATE KEY-", "-END PRIVATE KEY-\n", "-BEGIN PRIVATE KEY- Version:",
         "<pass><![CDATA[", "name=", "password(\"", "token,a\n", "pw “", "net user “", "auth(", "a1b2c3 as pw ",
-        "token_a:",
+        "token_a:", "( 'pw' , ", "set pw to ", "with api key ", "kubectl secret --from-literal=a='", "?sig=", "net user ' ", " pass:",
     ];
     for piece in pieces {
         // The best of several tries, because other work on the machine can only slow one down.
