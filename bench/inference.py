@@ -5,13 +5,14 @@ import os
 import re
 import statistics
 import subprocess
+import sys
 import time
 from pathlib import Path
 from typing import Any
 
 from harness import ROOT, SAYSO, WORK, output, use_model
 
-ROUNDS = 7
+ROUNDS = 5
 INSTRUCTIONS = "AVX AVX2 BMI2 F16C FMA AVX_VNNI AVX512 AVX512_BF16 AVX512_VBMI AVX512_VNNI".split()
 
 
@@ -45,12 +46,13 @@ def speed() -> None:
         assert plain.stdin and plain.stdout
         for number in range(ROUNDS + 1):
             # The shell is named at the prompt's start, so changing it leaves next to nothing cached.
-            usage = timing("--shell", ["bash", "zsh"][number % 2], "explain in detail how tar and gzip work")["usage"]
+            usage = timing("--shell", ["bash", "zsh"][number % 2], "explain in two sentences what a symbolic link is")["usage"]
             read, written = usage["prompt_tokens"] - usage["cached_tokens"], usage["reply_tokens"]
             time.sleep(2)
             print(read, written, file=plain.stdin, flush=True)
             theirs = map(float, plain.stdout.readline().split())
             rounds.append((read, written, read / usage["prompt_seconds"], written / usage["reply_seconds"], *theirs))
+            print("round", number, *(f"{figure:.1f}" for figure in rounds[-1]), file=sys.stderr)
     # The first round warms both up.
     read, written, *speeds = map(statistics.median, zip(*rounds[1:], strict=True))
     print(f"{read:.0f} prompt tokens and {written:.0f} written, {threads} threads, tokens a second:")

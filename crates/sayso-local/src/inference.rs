@@ -5,18 +5,16 @@ use std::path::Path;
 use std::time::Instant;
 
 use llama_cpp_2::context::LlamaContext;
-use llama_cpp_2::context::params::LlamaContextParams;
 use llama_cpp_2::llama_batch::LlamaBatch;
 use llama_cpp_2::model::params::LlamaModelParams;
 use llama_cpp_2::model::{LlamaChatMessage, LlamaChatTemplate, LlamaModel};
 use llama_cpp_2::token::LlamaToken;
 use sayso_core::{Context, Error, ErrorKind, Finish, Message, Opening, Prompt, Reply, Result, Role, Usage};
 
-use crate::llama::{backend, failure};
+use crate::llama::{abortable_parameters, backend, failure, is_aborted};
 use crate::prefix_cache::PrefixCache;
 
-/// A cancelled request holds up the next for at most one batch.
-const BATCH_TOKENS: usize = 256;
+const BATCH_TOKENS: usize = 512;
 /// A prompt that leaves less room than this is too long.
 const MIN_REPLY_TOKENS: usize = 256;
 const MAX_AUTOMATIC_THREADS: usize = 8;
@@ -26,12 +24,6 @@ pub(crate) fn load(path: &Path) -> Result<LlamaModel> {
     path.metadata().cannot(format_args!("read `{}`", path.display())).map_err(|error| error.hint(hint))?;
     LlamaModel::load_from_file(backend()?, path, &LlamaModelParams::default())
         .map_err(|error| failure(&format!("load `{}`", path.display()), error).hint(hint))
-}
-
-/// Where a generation reports to.
-pub(crate) trait Listener {
-    fn text(&mut self, piece: &str);
-    fn is_gone(&mut self) -> bool;
 }
 
 pub(crate) struct Session<'a> {
@@ -49,7 +41,7 @@ impl<'a> Session<'a> {
     pub fn new(model: &'a LlamaModel, window_tokens: u32, threads: u32, mut prefix_cache: PrefixCache) -> Result<Self> {
         let cores = std::thread::available_parallelism().map_or(1, usize::from).min(MAX_AUTOMATIC_THREADS);
         let threads = if threads == 0 { cores as i32 } else { threads as i32 };
-        let parameters = LlamaContextParams::default()
+        let parameters = abortable_parameters()
             .with_n_ctx(NonZeroU32::new(window_tokens.min(model.n_ctx_train())))
             .with_n_batch(BATCH_TOKENS as u32)
             .with_n_threads(threads)
@@ -70,7 +62,7 @@ impl<'a> Session<'a> {
         Ok(Self { model, context, template, control_texts, held, prefix_cache })
     }
 
-    pub fn generate(&mut self, prompt: &Prompt, listener: &mut impl Listener) -> Result<Reply> {
+    pub fn generate(&mut self, prompt: &Prompt, on_text: &mut dyn FnMut(&str)) -> Result<Reply> {
         let tokens = self.tokenize(&prompt.messages, Some(given_start(&prompt.opening)))?;
         let window = self.context.n_ctx() as usize;
         if tokens.len() + MIN_REPLY_TOKENS > window {
@@ -84,12 +76,12 @@ impl<'a> Session<'a> {
         self.forget_after(shared_length(&self.held, &tokens[..tokens.len().saturating_sub(1)]));
         let cached_tokens = self.held.len();
         for batch in tokens[cached_tokens..].chunks(BATCH_TOKENS) {
-            self.feed(batch, listener)?;
+            self.feed(batch)?;
         }
         let prompt_seconds = started.elapsed().as_secs_f64();
 
         let (text, finish) =
-            self.write_reply(&prompt.opening, prompt.reply_tokens.min(window - tokens.len()), listener)?;
+            self.write_reply(&prompt.opening, prompt.reply_tokens.min(window - tokens.len()), on_text)?;
         let usage = Usage {
             prompt_tokens: tokens.len() as u64,
             cached_tokens: cached_tokens as u64,
@@ -115,7 +107,7 @@ impl<'a> Session<'a> {
         &mut self,
         opening: &Opening,
         limit: usize,
-        listener: &mut impl Listener,
+        on_text: &mut dyn FnMut(&str),
     ) -> Result<(String, Finish)> {
         let vocab = self.model.vocab();
         let start = self.held.len();
@@ -138,25 +130,24 @@ impl<'a> Session<'a> {
             bytes.extend(vocab.token_to_piece(token, false, None));
             // A token may end inside a character.
             if let Ok(piece) = str::from_utf8(&bytes[sent..]) {
-                listener.text(piece);
+                on_text(piece);
                 sent = bytes.len();
             }
-            self.feed(&[token], listener)?;
+            self.feed(&[token])?;
         };
         Ok((String::from_utf8_lossy(&bytes).into_owned(), finish))
     }
 
-    fn feed(&mut self, tokens: &[LlamaToken], listener: &mut impl Listener) -> Result<()> {
-        if listener.is_gone() {
-            return Err(Error::interrupted());
-        }
+    fn feed(&mut self, tokens: &[LlamaToken]) -> Result<()> {
         let mut batch = LlamaBatch::get_one(tokens).cannot("run the on-device model")?;
         if let Err(error) = self.context.decode(&mut batch) {
-            self.forget_after(0);
-            return Err(failure("run the on-device model", error));
+            self.forget_after(self.held.len());
+            let failure = failure("run the on-device model", error);
+            return Err(if is_aborted() { Error::interrupted() } else { failure });
         }
         self.held.extend(tokens);
-        Ok(())
+        // A GPU back end does not ask during the batch.
+        if is_aborted() { Err(Error::interrupted()) } else { Ok(()) }
     }
 
     fn forget_after(&mut self, length: usize) {

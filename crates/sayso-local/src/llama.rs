@@ -1,14 +1,17 @@
 //! Starting llama.cpp: whether this CPU can run it, and what it says when it fails.
 
 use std::ffi::{CStr, c_char, c_void};
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
+use llama_cpp_2::context::params::LlamaContextParams;
 use llama_cpp_2::llama_backend::LlamaBackend;
 use llama_cpp_sys_2 as sys;
-use sayso_core::{Error, Result};
+use sayso_core::{Cancel, Error, Result};
 
 /// The first error that llama.cpp logged since the last look. Later ones only say that it gave up.
 static FIRST_ERROR: Mutex<Option<String>> = Mutex::new(None);
+
+static ABORT_ON: Mutex<Vec<Cancel>> = Mutex::new(Vec::new());
 
 // These return whether llama.cpp was compiled with an instruction set, and use none themselves.
 #[cfg(target_arch = "x86_64")]
@@ -79,6 +82,28 @@ pub(crate) fn backend() -> Result<&'static LlamaBackend> {
         unsafe { sys::llama_log_set(Some(keep_first_error), std::ptr::null_mut()) };
         LlamaBackend::init().expect("only this function starts llama.cpp")
     }))
+}
+
+/// From now on a computation ends as soon as one of these is set, even in the middle of a batch.
+pub(crate) fn abort_on(cancels: &[Cancel]) {
+    *ABORT_ON.lock().unwrap_or_else(PoisonError::into_inner) = cancels.to_vec();
+}
+
+pub(crate) fn is_aborted() -> bool {
+    ABORT_ON.lock().is_ok_and(|cancels| cancels.iter().any(|cancel| cancel.check().is_err()))
+}
+
+/// The default parameters, with the callback behind [`abort_on`], for which the wrapper has no setter.
+pub(crate) fn abortable_parameters() -> LlamaContextParams {
+    extern "C" fn callback(_: *mut c_void) -> bool {
+        is_aborted()
+    }
+    // SAFETY: in the pinned version the wrapper's only field is the C struct, and the compiler checks their sizes.
+    unsafe {
+        let parameters =
+            sys::llama_context_params { abort_callback: Some(callback), ..sys::llama_context_default_params() };
+        std::mem::transmute::<sys::llama_context_params, LlamaContextParams>(parameters)
+    }
 }
 
 /// An error for `work` with llama.cpp's own words, since its return values say only that something failed.

@@ -116,6 +116,10 @@ fn connect_or_start(socket: &Path) -> Result<UnixStream> {
     let stream = UnixStream::connect(socket).cannot(work)?;
     let mut command = Command::new(address::own_program()?);
     command.arg(super::ARGUMENT).current_dir("/");
+    if std::env::var_os("GLIBC_TUNABLES").is_none() {
+        // Each token reads all the weights, which huge pages make a few percent faster.
+        command.env("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1");
+    }
     command.stdin(OwnedFd::from(listener)).stdout(Stdio::null()).stderr(Stdio::null());
     // SAFETY: `setsid` is safe between fork and exec.
     unsafe { command.pre_exec(|| Ok(rustix::process::setsid().map(drop)?)) };

@@ -1,7 +1,7 @@
 //! The background process itself: it takes questions from every terminal, and works through the jobs one at a time.
 
 use std::fs;
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Read};
 use std::os::fd::AsFd;
 use std::os::unix::fs::MetadataExt;
 use std::os::unix::net::{UnixListener, UnixStream};
@@ -10,12 +10,12 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use rustix::event::{PollFd, PollFlags, Timespec};
 use sayso_core::{Cancel, Context, Error, Result};
 
 use super::address;
 use super::protocol::{self, Answer, Job, Question, Status};
-use crate::inference::{self, Listener, Session};
+use crate::inference::{self, Session};
+use crate::llama;
 use crate::prefix_cache::PrefixCache;
 
 const IDLE_CHECK: Duration = Duration::from_secs(1);
@@ -78,7 +78,12 @@ fn receive(stream: UnixStream, shared: &Shared, tasks: &Sender<Task>) -> Option<
     BufReader::new(&stream).read_line(&mut line).ok()?;
     match serde_json::from_str(&line).ok()? {
         Question::Generate(job) => {
-            tasks.send(Task::Generate(job, Terminal { stream, stopping: shared.stopping.clone() })).ok()
+            let gone = Cancel::default();
+            tasks.send(Task::Generate(job, Terminal { stream: stream.try_clone().ok()?, gone: gone.clone() })).ok()?;
+            // A terminal sends nothing after its question, so this returns when it has left.
+            let _ = (&stream).read(&mut [0]);
+            gone.set();
+            Some(())
         }
         Question::Status => {
             let status = Status { pid: std::process::id(), model: shared.loaded_model.lock().ok()?.clone() };
@@ -110,10 +115,11 @@ fn work_with_one_model(mut job: Job, mut terminal: Terminal, tasks: &Receiver<Ta
         }
     };
     loop {
-        let reply = session.generate(&job.prompt, &mut terminal);
+        llama::abort_on(&[terminal.gone.clone(), shared.stopping.clone()]);
+        let reply = session.generate(&job.prompt, &mut |piece| terminal.tell(&Answer::Text(piece.to_owned())));
         let finished = reply.is_ok();
         // A terminal whose job was ended by `model stop` gets no answer, and so starts a new process.
-        if finished || !terminal.is_gone() {
+        if finished || !llama::is_aborted() {
             terminal.tell(&Answer::Done(reply));
         }
         drop(terminal);
@@ -154,7 +160,7 @@ impl Shared {
 /// The connection of a sayso that waits for a reply.
 struct Terminal {
     stream: UnixStream,
-    stopping: Cancel,
+    gone: Cancel,
 }
 
 impl Terminal {
@@ -164,17 +170,5 @@ impl Terminal {
         if sent.is_err() {
             let _ = self.stream.shutdown(std::net::Shutdown::Both);
         }
-    }
-}
-
-impl Listener for Terminal {
-    fn text(&mut self, piece: &str) {
-        self.tell(&Answer::Text(piece.to_owned()));
-    }
-
-    /// A terminal sends nothing after its question, so a connection that is readable has been closed.
-    fn is_gone(&mut self) -> bool {
-        let mut connection = [PollFd::new(&self.stream, PollFlags::IN)];
-        self.stopping.check().is_err() || rustix::event::poll(&mut connection, Some(&Timespec::default())) == Ok(1)
     }
 }

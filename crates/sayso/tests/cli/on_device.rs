@@ -32,17 +32,14 @@ fn home_with_model() -> (Home, MutexGuard<'static, ()>) {
     (home, turn)
 }
 
-/// Close to one of the prompt's examples, which is as much as so small a model can follow.
-const REQUEST: &str = "create a folder called videos";
+/// So small a model is reliable only for the simplest request.
+const REQUEST: &str = "print the current date";
 /// Takes long enough to be interrupted.
 const SLOW: &str = "seq 2000 | sayso --json -p what comes next";
 
 fn ask(home: &Home) -> Value {
     let reply = home.run(&["--print", "--json", "--timing", REQUEST]).json();
-    assert!(
-        reply["command"].as_str().is_some_and(|command| command.starts_with("mkdir ") && command.contains("video")),
-        "{reply}"
-    );
+    assert!(reply["command"].as_str().is_some_and(|command| command.starts_with("date")), "{reply}");
     reply["timing"]["usage"].clone()
 }
 
@@ -63,8 +60,7 @@ fn a_sentence_becomes_a_command_that_runs_and_the_prefix_stays_warm() {
     let first = process(&home).unwrap();
     let warm = ask(&home);
     assert!(warm["cached_tokens"].as_u64() > Some(400), "{warm}");
-    home.run(&["--yes", REQUEST]).success();
-    assert!(home.path("videos").is_dir());
+    assert!(home.run(&["--yes", REQUEST]).success().contains(|character: char| character.is_ascii_digit()));
     assert_eq!(process(&home), Some(first));
 
     home.run(&["model", "stop"]).success();
@@ -77,7 +73,7 @@ fn terminals_share_one_process_which_holds_none_of_their_descriptors() {
     let (home, _turn) = home_with_model();
     let answers =
         home.run_shell(&format!("for n in 1 2 3; do echo \"$(sayso -p {REQUEST} 7>&1)\" & done; wait")).success();
-    assert_eq!(answers.lines().filter(|line| line.starts_with("mkdir ")).count(), 3, "{answers}");
+    assert_eq!(answers.lines().filter(|line| line.starts_with("date")).count(), 3, "{answers}");
     assert_eq!(
         home.run_shell("stat -c %a $XDG_RUNTIME_DIR/sayso; ls $XDG_RUNTIME_DIR/sayso | wc -l").success(),
         "700\n1\n"
