@@ -47,9 +47,11 @@ impl Signals {
     }
 
     pub fn take(&mut self) -> Vec<Received> {
-        // SAFETY: the sender's field is plain data, and is zero when the kernel sent the signal.
-        let received =
-            |info: libc::siginfo_t| Received { signal: info.si_signo, from_terminal: unsafe { info.si_pid() } == 0 };
+        let received = |info: libc::siginfo_t| {
+            // SAFETY: the sender's field is plain data, and is zero when the kernel sent the signal.
+            let sender = unsafe { info.si_pid() };
+            Received { signal: info.si_signo, from_terminal: sender == 0 }
+        };
         self.0.pending().map(received).collect()
     }
 }
