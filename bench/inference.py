@@ -13,6 +13,7 @@ from typing import Any
 from harness import ROOT, SAYSO, WORK, output, use_model
 
 ROUNDS = 5
+SHORT_QUESTION = "explain in two sentences what a symbolic link is"
 INSTRUCTIONS = "AVX AVX2 BMI2 F16C FMA AVX_VNNI AVX512 AVX512_BF16 AVX512_VBMI AVX512_VNNI".split()
 
 
@@ -46,7 +47,7 @@ def speed() -> None:
         assert plain.stdin and plain.stdout
         for number in range(ROUNDS + 1):
             # The shell is named at the prompt's start, so changing it leaves next to nothing cached.
-            usage = timing("--shell", ["bash", "zsh"][number % 2], "explain in two sentences what a symbolic link is")["usage"]
+            usage = timing("--shell", ["bash", "zsh"][number % 2], SHORT_QUESTION)["usage"]
             read, written = usage["prompt_tokens"] - usage["cached_tokens"], usage["reply_tokens"]
             time.sleep(2)
             print(read, written, file=plain.stdin, flush=True)
