@@ -1,0 +1,155 @@
+//! Weighs how much the words after a program's name read as a sentence rather than as its operands.
+
+use crate::Surroundings;
+use crate::lexicon::Class;
+use crate::script;
+use crate::token::{Shape, Token};
+
+/// The weight at which a line is a request.
+pub const ENOUGH: i32 = 6;
+/// Two of these make a request.
+pub const HALF: i32 = ENOUGH / 2;
+/// Tips the balance only together with other signs.
+const SLIGHT: i32 = 1;
+/// What `the` or `my` weighs: a flag later in the line does not undo two of them, or one and a preposition.
+const STRONG: i32 = ENOUGH + 2;
+/// A sentence shows itself early, and each word that counts costs a look at the disk.
+const WORDS_WEIGHED: usize = 24;
+
+/// The weight of `operands` after a program of the class `program`.
+pub fn weigh(program: Class, operands: &[Token], around: &dyn Surroundings) -> i32 {
+    let has_subcommand = program.is(Class::TOOLS) && operands.first().is_some_and(|first| first.is(Class::SUBCOMMANDS));
+    let reading = Reading { program, has_subcommand };
+
+    // What follows a flag may be its value, as in `git commit -m fix the bug`, so only the words before one count.
+    let end = operands.iter().position(|token| reading.ends_at(token)).unwrap_or(operands.len());
+    let (words, rest) = operands.split_at(end);
+    if program.is(Class::PAIRS) && is_pair_of_names(words) {
+        return 0;
+    }
+
+    let mut weight = 0;
+    for (at, token) in words.iter().enumerate().take(WORDS_WEIGHED) {
+        let own = reading.weight(words, at);
+        if own > 0 && !around.exists(token.text) {
+            weight += own;
+        }
+    }
+    if weight > 0 {
+        weight += SLIGHT * words.iter().skip(3).take(4).filter(|token| token.is(Class::LANGUAGE)).count() as i32;
+    }
+    if rest.iter().any(Token::is_syntax) {
+        weight -= ENOUGH;
+    }
+    if ends_as_question(operands) {
+        weight += ENOUGH;
+    }
+    weight
+}
+
+struct Reading {
+    program: Class,
+    /// The first operand is one that such a tool takes, which makes a command far likelier.
+    has_subcommand: bool,
+}
+
+impl Reading {
+    fn ends_at(&self, token: &Token) -> bool {
+        token.is_syntax()
+            || matches!(token.text, "echo" | "printf")
+            || self.program.is(Class::TOOLS) && token.is(Class::TEXT_FOLLOWS)
+    }
+
+    fn weight(&self, words: &[Token], at: usize) -> i32 {
+        let (token, next) = (&words[at], words.get(at + 1));
+        if at == 0 && (self.has_subcommand || self.is_pattern(next)) {
+            return 0;
+        }
+        if !token.word.is_ascii() && !token.is(Class::LANGUAGE) && token.shape != Shape::Contraction {
+            return self.foreign_weight(token, at);
+        }
+        let comma = if token.ends_clause() && next.is_some_and(|next| next.is(Class::LANGUAGE)) { HALF } else { 0 };
+        comma + self.structure_weight(token, next).max(self.content_weight(words, at))
+    }
+
+    /// `grep the notes.txt` has a pattern and a file; `grep the logs` has neither.
+    fn is_pattern(&self, next: Option<&Token>) -> bool {
+        self.program.is(Class::PATTERNS) && !next.is_some_and(|next| next.is(Class::LANGUAGE))
+    }
+
+    fn structure_weight(&self, token: &Token, next: Option<&Token>) -> i32 {
+        let leads = |class| next.is_some_and(|next| next.is(class));
+        match token.word.as_str() {
+            _ if token.shape == Shape::Contraction => STRONG,
+            // Also a name, as in `touch a b c`.
+            "a" | "an" | "i" if leads(Class::LANGUAGE) && next.is_some_and(|next| next.word.len() > 2) => ENOUGH,
+            "a" | "an" | "i" => HALF * i32::from(next.is_some_and(|next| next.is_wordlike() && next.word.len() > 2)),
+            "all" if self.program.is(Class::WORDY) => 0,
+            // Also a target, as in `make all install`.
+            "all" if leads(Class::LANGUAGE) && !(self.has_subcommand && leads(Class::SUBCOMMANDS)) => ENOUGH,
+            "all" if next.is_some() && !self.program.is(Class::TOOLS) => ENOUGH,
+            // Also packages, as in `npm install which debug`.
+            _ if token.is(Class::QUESTIONS) && (self.has_subcommand || token.is(Class::PROGRAM)) => {
+                if leads(Class::GRAMMAR) || leads(Class::NOUN_PHRASE) { ENOUGH } else { SLIGHT }
+            }
+            "please" | "pls" | "plz" => STRONG,
+            _ if token.is(Class::GRAMMAR) || token.is(Class::QUESTIONS) => next.map_or(HALF + SLIGHT, |_| STRONG),
+            _ if token.is(Class::ADVERBS) => self.unless_subcommand(ENOUGH),
+            _ if !token.is(Class::LINKS) || next.is_none() || self.program.is(Class::WORDY) => 0,
+            _ if token.word.chars().count() == 1 || token.is(Class::COMMON) => SLIGHT,
+            _ if self.program.is(Class::NAMES) && !leads(Class::LANGUAGE) => HALF,
+            _ => self.unless_subcommand(ENOUGH),
+        }
+    }
+
+    /// For lines with no grammar to go by: `find large files`, `kill node processes`.
+    fn content_weight(&self, words: &[Token], at: usize) -> i32 {
+        let (token, Some(before)) = (&words[at], at.checked_sub(1).map(|at| &words[at])) else { return 0 };
+        if self.program.is(Class::NAMES) || self.program.is(Class::WORDY) {
+            return 0;
+        }
+        let after_verb = self.program.is(Class::VERBS) && before.is_wordlike();
+        let qualified = before.is(Class::QUALIFIERS);
+        if token.is(Class::THINGS) && (qualified || after_verb || before.text.parse::<u32>().is_ok()) {
+            self.unless_subcommand(ENOUGH)
+        } else if token.is(Class::NOUNS) && (qualified || before.is(Class::NOUNS)) && !self.has_subcommand {
+            if after_verb && qualified { ENOUGH } else { HALF }
+        } else {
+            0
+        }
+    }
+
+    /// A word outside ASCII that is in no list: a file's name, unless there are several or it has a sentence's marks.
+    fn foreign_weight(&self, token: &Token, at: usize) -> i32 {
+        let is_name = token.word.contains(['.', '/', '\\', '"', '\'', '_', '=']);
+        let takes_names = self.program.is(Class::NAMES) || self.program.is(Class::PATTERNS) || self.has_subcommand;
+        if is_name {
+            0
+        } else if script::has_sentence_marker(token.text) && !(at == 0 && self.program.is(Class::PATTERNS)) {
+            STRONG
+        } else if takes_names {
+            SLIGHT
+        } else if at == 0 && self.program.is(Class::TOOLS) || script::unspaced_length(token.text) >= 10 {
+            ENOUGH
+        } else {
+            2 * SLIGHT
+        }
+    }
+
+    fn unless_subcommand(&self, weight: i32) -> i32 {
+        if self.has_subcommand { weight / 2 } else { weight }
+    }
+}
+
+/// `mv in out` and `cp this that`, but not `diff these files`.
+fn is_pair_of_names(words: &[Token]) -> bool {
+    let [first, second] = words else { return false };
+    first.word.is_ascii() && (!first.is(Class::GRAMMAR) || second.is(Class::STRUCTURE))
+}
+
+/// A final `?` is also a glob, so the line needs some grammar too.
+fn ends_as_question(operands: &[Token]) -> bool {
+    let words = || operands.iter().take_while(|token| token.shape != Shape::Operator);
+    words().last().is_some_and(|last| last.ends_in_question_mark() && (last.is_wordlike() || last.text == "?"))
+        && words().filter(|token| token.is(Class::LANGUAGE) && token.word.len() > 1).count() >= 2
+}
