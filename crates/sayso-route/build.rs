@@ -1,5 +1,5 @@
-//! Merges the word lists under `data/words` and `data/programs` into one sorted table, so that nothing is built at
-//! run time. Each file becomes a class, named after it.
+//! Merges the word lists in the folders under `data` into one sorted table, so that nothing is built at run time.
+//! Each file becomes a class, named after it.
 
 use std::collections::BTreeMap;
 use std::error::Error;
@@ -9,7 +9,7 @@ use std::{env, fs};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let mut lists = Vec::new();
-    for folder in ["data/words", "data/programs"] {
+    for folder in ["data/words", "data/programs", "data/gate"] {
         println!("cargo::rerun-if-changed={folder}");
         for entry in fs::read_dir(folder)? {
             lists.push(entry?.path());

@@ -3,6 +3,8 @@
 //! Each hook has the same test in its own shell's language. A change to the logic here needs the same change in all
 //! four; a change to the two word lists does not.
 
+use crate::lexicon::Class;
+
 /// In the first word, each of these makes it an assignment, a path, an expansion or other shell syntax.
 const SYNTAX: &[char] =
     &['=', '/', '$', '(', ')', '{', '}', '[', ']', '<', '>', '!', '#', '"', ';', '|', '&', '~', '%', '\\', '`'];
@@ -65,7 +67,7 @@ fn ends_as_question(text: &str) -> bool {
 }
 
 fn has_cue<'a>(mut words: impl Iterator<Item = &'a str>) -> bool {
-    words.any(|word| cues().any(|cue| cue == word))
+    words.any(|word| Class::of(word).is(Class::CUES))
 }
 
 fn words(list: &'static str) -> impl Iterator<Item = &'static str> {

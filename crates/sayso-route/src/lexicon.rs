@@ -1,4 +1,4 @@
-//! Looks a word up in the lists under `data/words` and `data/programs`, which `build.rs` merges into one table.
+//! Looks a word up in the lists under `data`, which `build.rs` merges into one table.
 
 /// The lists that a word is in. Each constant is the file of that name.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -9,12 +9,14 @@ include!(concat!(env!("OUT_DIR"), "/lexicon.rs"));
 impl Class {
     pub const NONE: Class = Class(0);
     /// The words that give a sentence its structure.
-    pub const STRUCTURE: Class = Class::union(&[Class::GRAMMAR, Class::QUESTIONS, Class::LINKS]);
+    pub const STRUCTURE: Class = Class::union(&[Class::GRAMMAR, Class::QUESTIONS, Class::LINKS, Class::PARTICLES]);
     /// The words that can follow an article.
     pub const NOUN_PHRASE: Class = Class::union(&[Class::QUALIFIERS, Class::NOUNS, Class::THINGS]);
     /// Any word of a human language.
     pub const LANGUAGE: Class =
         Class::union(&[Class::STRUCTURE, Class::NOUN_PHRASE, Class::VERBS, Class::ADVERBS, Class::GREETINGS]);
+    /// The commands that may be followed by any text.
+    pub const TAKES_TEXT: Class = Class::union(&[Class::FREE_TEXT, Class::QUIET]);
     /// Any program, builtin or keyword.
     pub const PROGRAM: Class = Class::union(&[
         Class::BUILTINS,
@@ -23,6 +25,8 @@ impl Class {
         Class::NAMES,
         Class::PAIRS,
         Class::PATTERNS,
+        Class::QUIET,
+        Class::RUNNERS,
         Class::TOOLS,
         Class::WORDY,
         Class::WRAPPERS,

@@ -3,7 +3,7 @@
 use crate::lexicon::Class;
 use crate::operands::{self, ENOUGH, HALF};
 use crate::token::{Shape, Token};
-use crate::{Surroundings, gate, script, typo};
+use crate::{Surroundings, script, typo};
 
 /// More than any real line has. Each costs a search of `PATH`.
 const MOST_WRAPPERS: usize = 4;
@@ -12,7 +12,7 @@ const MOST_WRAPPERS: usize = 4;
 pub fn is_request(tokens: &[Token], runs: bool, around: &dyn Surroundings) -> bool {
     let (tokens, runs) = unwrap(tokens, runs, around);
     let Some((first, rest)) = tokens.split_first() else { return false };
-    if takes_free_text(first) && (runs || !first.is(Class::LANGUAGE) || opens_with_subcommand(rest)) {
+    if first.is(Class::TAKES_TEXT) && (runs || !first.is(Class::LANGUAGE) || opens_with_subcommand(rest)) {
         false
     } else if runs {
         after_command(first, rest, around)
@@ -31,8 +31,9 @@ pub fn is_request(tokens: &[Token], runs: bool, around: &dyn Surroundings) -> bo
 fn unwrap<'a>(mut tokens: &'a [Token<'a>], mut runs: bool, around: &dyn Surroundings) -> (&'a [Token<'a>], bool) {
     for _ in 0..MOST_WRAPPERS {
         let [wrapper, next, ..] = tokens else { break };
-        let is_program = || next.is(Class::PROGRAM) || takes_free_text(next) || around.is_command(next.text);
-        if !wrapper.is(Class::WRAPPERS) || next.is(Class::STRUCTURE) || !is_program() {
+        let is_mistyped = || !runs && wrapper.class == Class::NONE && typo::is_slip_for(&wrapper.word, "sudo");
+        let is_program = || next.is(Class::PROGRAM) || around.is_command(next.text);
+        if !(wrapper.is(Class::WRAPPERS) || is_mistyped()) || next.is(Class::STRUCTURE) || !is_program() {
             break;
         }
         (tokens, runs) = (&tokens[1..], true);
@@ -40,10 +41,7 @@ fn unwrap<'a>(mut tokens: &'a [Token<'a>], mut runs: bool, around: &dyn Surround
     (tokens, runs)
 }
 
-fn takes_free_text(token: &Token) -> bool {
-    token.is(Class::FREE_TEXT) || gate::quiet_programs().any(|quiet| quiet == token.word)
-}
-
+/// Without `all`, which follows a verb more often than it follows a tool that is unknown here.
 fn opens_with_subcommand(rest: &[Token]) -> bool {
     rest.first().is_some_and(|next| next.is(Class::SUBCOMMANDS) && next.word != "all")
 }
@@ -53,6 +51,7 @@ fn after_command(first: &Token, rest: &[Token], around: &dyn Surroundings) -> bo
     match (first.text, texts.as_slice()) {
         ("who", ["am", "i"]) if !rest.iter().any(Token::ends_in_question_mark) => return false,
         ("for" | "select" | "case", [_, "in", ..]) => return is_sentence_despite_in(rest, around),
+        ("for", _) if rest.first().is_some_and(|next| next.text.starts_with(['(', '/', '%'])) => return false,
         _ => {}
     }
     // An alias or a program unknown here may well take free text, as one for `git commit -m` does.
@@ -66,7 +65,7 @@ fn after_command(first: &Token, rest: &[Token], around: &dyn Surroundings) -> bo
 /// `for x in …` is a loop whatever its words are, unless it has no shell syntax and much grammar.
 fn is_sentence_despite_in(rest: &[Token], around: &dyn Surroundings) -> bool {
     let [name, _, items @ ..] = rest else { return false };
-    name.is(Class::THINGS) | name.is(Class::GRAMMAR)
+    (name.is(Class::THINGS) || name.is(Class::GRAMMAR))
         && !items.iter().any(Token::is_syntax)
         && operands::weigh(Class::NONE, items, around) >= ENOUGH
 }
@@ -89,9 +88,12 @@ fn after_missing_program(first: &Token, rest: &[Token], around: &dyn Surrounding
     let is_prose = first.is(Class::LANGUAGE) && !first.is(Class::TOOLS) && !rest.iter().any(Token::is_syntax);
     let is_capitalised = first.text.starts_with(char::is_uppercase);
     let is_content = |token: &Token| token.is(Class::NOUN_PHRASE) || token.is(Class::GRAMMAR);
-    let has_plain_word = first.is(Class::VERBS) && rest.iter().any(|token| is_content(token) && !token.is(Class::SUBCOMMANDS));
+    let has_plain_word =
+        first.is(Class::VERBS) && rest.iter().any(|token| is_content(token) && !token.is(Class::SUBCOMMANDS));
     first.ends_clause()
-        || is_prose && (is_capitalised || has_plain_word && rest.iter().all(Token::is_wordlike))
+        || is_prose
+            && (is_capitalised
+                || has_plain_word && rest.iter().all(|token| token.is_wordlike() && token.word.len() > 1))
         || operands::weigh(first.class, rest, around) >= ENOUGH
 }
 
@@ -113,7 +115,8 @@ fn after_plain_word(first: &Token, rest: &[Token], around: &dyn Surroundings) ->
     }
     // A noun before a subcommand is some tool: `server start`, `app deploy web`.
     let is_tool = rest.first().is_some_and(|next| next.is(Class::SUBCOMMANDS) && !next.is(Class::NOUN_PHRASE));
-    has_grammar || first.is(Class::VERBS) || !is_tool && rest.iter().any(|token| token.is(Class::LANGUAGE))
+    let is_noun = first.is(Class::NOUNS) && !first.is(Class::VERBS);
+    has_grammar || !is_noun || !is_tool && rest.iter().any(|token| token.is(Class::LANGUAGE))
 }
 
 /// A real word that is a slip for a tool before one of its subcommands: `get status`, `got push`.
@@ -130,7 +133,7 @@ fn after_unknown_word(first: &Token, rest: &[Token], around: &dyn Surroundings) 
         return script::unspaced_length(first.text) > 0 || !opens_with_flag && !typo::is_in_wrong_layout(&first.word);
     }
     let meant = typo::meant(&first.word);
-    if meant.is(Class::FREE_TEXT) && !meant.is(Class::LANGUAGE) && first.word.len() > 3 {
+    if meant.is(Class::TAKES_TEXT) && !meant.is(Class::LANGUAGE) {
         return false;
     }
     let has_subcommand = opens_with_subcommand(rest);
@@ -146,10 +149,11 @@ fn after_unknown_word(first: &Token, rest: &[Token], around: &dyn Surroundings) 
 fn unlisted_language_weight(rest: &[Token]) -> i32 {
     let weight = |token: &Token| match token.shape {
         Shape::Word if token.is(Class::SUBCOMMANDS) => -HALF,
-        Shape::Word if script::is_non_latin(token.text) => HALF,
+        Shape::Word if token.is(Class::PROGRAM) && !token.is(Class::LANGUAGE) => 0,
         Shape::Word if !token.word.is_ascii() || token.is(Class::THINGS) || token.is(Class::VERBS) => HALF + 1,
         Shape::Word if token.word.len() > 1 => 2,
         _ => 0,
     };
-    rest.iter().map(weight).sum::<i32>().max(0)
+    // Three unknown words could still be a tool's operands; it takes four.
+    (rest.iter().map(weight).sum::<i32>() - 1).max(0)
 }

@@ -11,20 +11,27 @@ pub const ENOUGH: i32 = 6;
 pub const HALF: i32 = ENOUGH / 2;
 /// Tips the balance only together with other signs.
 const SLIGHT: i32 = 1;
-/// What `the` or `my` weighs: a flag later in the line does not undo two of them, or one and a preposition.
+/// What `the` or `my` weighs. Shell syntax later in the line outweighs one, but not one with a preposition.
 const STRONG: i32 = ENOUGH + 2;
 /// A sentence shows itself early, and each word that counts costs a look at the disk.
 const WORDS_WEIGHED: usize = 24;
 
 /// The weight of `operands` after a program of the class `program`.
 pub fn weigh(program: Class, operands: &[Token], around: &dyn Surroundings) -> i32 {
-    let has_subcommand = program.is(Class::TOOLS) && operands.first().is_some_and(|first| first.is(Class::SUBCOMMANDS));
-    let reading = Reading { program, has_subcommand };
+    let has_subcommand = program.is(Class::TOOLS) && opens_with_subcommand(operands);
+    if program.is(Class::RUNNERS) && operands.first().is_some_and(|script| script.shape == Shape::Other) {
+        return 0;
+    }
+    let is_skipped = |token: &&Token| program.is(Class::PLAIN_FLAGS) && token.shape == Shape::Flag;
+    let flags = operands.iter().take_while(is_skipped).count();
+    let operands = &operands[flags..];
+    let reading = Reading { program, has_subcommand, after_flags: flags > 0 };
 
     // What follows a flag may be its value, as in `git commit -m fix the bug`, so only the words before one count.
     let end = operands.iter().position(|token| reading.ends_at(token)).unwrap_or(operands.len());
     let (words, rest) = operands.split_at(end);
-    if program.is(Class::PAIRS) && is_pair_of_names(words) {
+    let names_programs = words.iter().all(|token| token.is(Class::PROGRAM)) && rest.is_empty();
+    if names_programs || is_pair_of_names(program, words) {
         return 0;
     }
 
@@ -47,10 +54,19 @@ pub fn weigh(program: Class, operands: &[Token], around: &dyn Surroundings) -> i
     weight
 }
 
+/// `all` is a target in `make all install`, and not in `make all scripts executable`.
+fn opens_with_subcommand(operands: &[Token]) -> bool {
+    let Some((first, rest)) = operands.split_first() else { return false };
+    let is_about_things = || rest.iter().any(|token| token.is(Class::THINGS) || token.is(Class::ADVERBS));
+    first.is(Class::SUBCOMMANDS) && !(first.word == "all" && is_about_things())
+}
+
 struct Reading {
     program: Class,
     /// The first operand is one that such a tool takes, which makes a command far likelier.
     has_subcommand: bool,
+    /// Flags came first, so only grammar can still make a sentence of it.
+    after_flags: bool,
 }
 
 impl Reading {
@@ -65,11 +81,17 @@ impl Reading {
         if at == 0 && (self.has_subcommand || self.is_pattern(next)) {
             return 0;
         }
+        if is_title_case(token) && next.is_some_and(|next| next.text.starts_with(char::is_uppercase)) {
+            return 0;
+        }
         if !token.word.is_ascii() && !token.is(Class::LANGUAGE) && token.shape != Shape::Contraction {
             return self.foreign_weight(token, at);
         }
         let comma = if token.ends_clause() && next.is_some_and(|next| next.is(Class::LANGUAGE)) { HALF } else { 0 };
-        comma + self.structure_weight(token, next).max(self.content_weight(words, at))
+        // `which` and `who` take programs and users, so other words after them ask a question.
+        let asked = self.program.is(Class::QUESTIONS) && token.is(Class::LANGUAGE) && !token.is(Class::PROGRAM);
+        let asked = if asked && token.word.len() > 2 { HALF } else { 0 };
+        comma + self.structure_weight(token, next).max(self.content_weight(words, at)).max(asked)
     }
 
     /// `grep the notes.txt` has a pattern and a file; `grep the logs` has neither.
@@ -79,12 +101,16 @@ impl Reading {
 
     fn structure_weight(&self, token: &Token, next: Option<&Token>) -> i32 {
         let leads = |class| next.is_some_and(|next| next.is(class));
+        let leads_phrase = leads(Class::NOUN_PHRASE)
+            || leads(Class::GRAMMAR)
+            || next.is_some_and(|next| next.is_wordlike() && next.word.len() > 5);
         match token.word.as_str() {
             _ if token.shape == Shape::Contraction => STRONG,
+            _ if self.program.is(Class::WORDY) && !token.is(Class::GRAMMAR) && !token.is(Class::QUESTIONS) => 0,
+            "i" if token.text == "I" && next.is_some_and(|next| next.is_wordlike() && next.word.len() > 1) => STRONG,
             // Also a name, as in `touch a b c`.
             "a" | "an" | "i" if leads(Class::LANGUAGE) && next.is_some_and(|next| next.word.len() > 2) => ENOUGH,
             "a" | "an" | "i" => HALF * i32::from(next.is_some_and(|next| next.is_wordlike() && next.word.len() > 2)),
-            "all" if self.program.is(Class::WORDY) => 0,
             // Also a target, as in `make all install`.
             "all" if leads(Class::LANGUAGE) && !(self.has_subcommand && leads(Class::SUBCOMMANDS)) => ENOUGH,
             "all" if next.is_some() && !self.program.is(Class::TOOLS) => ENOUGH,
@@ -95,7 +121,8 @@ impl Reading {
             "please" | "pls" | "plz" => STRONG,
             _ if token.is(Class::GRAMMAR) || token.is(Class::QUESTIONS) => next.map_or(HALF + SLIGHT, |_| STRONG),
             _ if token.is(Class::ADVERBS) => self.unless_subcommand(ENOUGH),
-            _ if !token.is(Class::LINKS) || next.is_none() || self.program.is(Class::WORDY) => 0,
+            _ if !token.is(Class::STRUCTURE) || next.is_none() => 0,
+            _ if token.is(Class::PARTICLES) && !leads_phrase => 2 * SLIGHT,
             _ if token.word.chars().count() == 1 || token.is(Class::COMMON) => SLIGHT,
             _ if self.program.is(Class::NAMES) && !leads(Class::LANGUAGE) => HALF,
             _ => self.unless_subcommand(ENOUGH),
@@ -105,14 +132,20 @@ impl Reading {
     /// For lines with no grammar to go by: `find large files`, `kill node processes`.
     fn content_weight(&self, words: &[Token], at: usize) -> i32 {
         let (token, Some(before)) = (&words[at], at.checked_sub(1).map(|at| &words[at])) else { return 0 };
-        if self.program.is(Class::NAMES) || self.program.is(Class::WORDY) {
+        if self.after_flags || self.program.is(Class::NAMES) || self.program.is(Class::WORDY) {
             return 0;
         }
         let after_verb = self.program.is(Class::VERBS) && before.is_wordlike();
-        let qualified = before.is(Class::QUALIFIERS);
+        // `old docker images` has a name between the two.
+        let qualifies = |token: &Token| token.is(Class::QUALIFIERS) || token.text == "a" && before.word.len() > 2;
+        let qualified = before.is_wordlike() && words[at.saturating_sub(2)..at].iter().any(qualifies);
         if token.is(Class::THINGS) && (qualified || after_verb || before.text.parse::<u32>().is_ok()) {
-            self.unless_subcommand(ENOUGH)
-        } else if token.is(Class::NOUNS) && (qualified || before.is(Class::NOUNS)) && !self.has_subcommand {
+            if qualified && self.program.is(Class::VERBS) { ENOUGH } else { self.unless_subcommand(ENOUGH) }
+        } else if self.has_subcommand || self.program.is(Class::PATTERNS) {
+            0
+        } else if matches!(before.text, "port" | "process" | "pid") && token.word.parse::<u32>().is_ok() {
+            ENOUGH
+        } else if token.is(Class::NOUNS) && (qualified || before.is(Class::NOUNS)) {
             if after_verb && qualified { ENOUGH } else { HALF }
         } else {
             0
@@ -141,10 +174,22 @@ impl Reading {
     }
 }
 
-/// `mv in out` and `cp this that`, but not `diff these files`.
-fn is_pair_of_names(words: &[Token]) -> bool {
+/// `mv in out`, `cp this that` and `mkdir my project`, but not `diff these files` or `touch all files`.
+fn is_pair_of_names(program: Class, words: &[Token]) -> bool {
     let [first, second] = words else { return false };
-    first.word.is_ascii() && (!first.is(Class::GRAMMAR) || second.is(Class::STRUCTURE))
+    if first.is(Class::LINKS) && (second.is(Class::LINKS) || second.word == "out") && !second.is(Class::QUALIFIERS) {
+        return true;
+    }
+    let is_determiner = first.is(Class::GRAMMAR) || first.word == "all" && second.is(Class::THINGS);
+    let names_new_thing = program.is(Class::NAMES) && !program.is(Class::VERBS) && first.word == "my";
+    (program.is(Class::PAIRS) || program.is(Class::NAMES))
+        && first.word.is_ascii()
+        && (!is_determiner || second.is(Class::STRUCTURE) || names_new_thing)
+}
+
+/// Before another capital, such a word is part of a name that lacks its quotes: `ls My Documents`.
+fn is_title_case(token: &Token) -> bool {
+    token.text.starts_with(char::is_uppercase) && token.text.ends_with(char::is_lowercase)
 }
 
 /// A final `?` is also a glob, so the line needs some grammar too.

@@ -5,11 +5,6 @@ pub fn is_letter(c: char) -> bool {
     c.is_alphabetic() || matches!(c, '\u{300}'..='\u{36f}' | '\u{900}'..='\u{eff}' | '\u{200c}')
 }
 
-/// Whether the text has a letter from outside the Latin alphabets.
-pub fn is_non_latin(text: &str) -> bool {
-    text.chars().any(|c| c.is_alphabetic() && c >= '\u{370}' && !matches!(c, '\u{1e00}'..='\u{1eff}'))
-}
-
 /// How many characters are of scripts in which a whole sentence can be one token.
 pub fn unspaced_length(text: &str) -> usize {
     let unspaced = |c: &char| {

@@ -5,6 +5,8 @@
 use crate::lexicon::Class;
 use crate::script;
 
+/// What a line is has long been plain by then.
+const MOST_TOKENS: usize = 128;
 const OPERATORS: &[char] = &['|', ';', '&', '<', '>'];
 const OPENING: &[char] = &['(', '¿', '¡', '“', '«'];
 const CLOSING: &[char] = &[',', '.', '?', '!', ':', ')', '”', '»', '…', '？', '。', '！', '，', '؟'];
@@ -15,7 +17,7 @@ pub enum Shape {
     Word,
     /// `what's`, `l'espace`.
     Contraction,
-    /// `-l`, `--all`.
+    /// `-l`, `--all`, or Windows' `/q`.
     Flag,
     /// A run of `| ; & < >`, or the start of a block or a condition.
     Operator,
@@ -38,7 +40,7 @@ impl<'a> Token<'a> {
         let word = text.trim_start_matches(OPENING).trim_end_matches(CLOSING).to_lowercase();
         let shape = if text.starts_with(OPERATORS) || text == "{" || text.starts_with("($") {
             Shape::Operator
-        } else if text.len() > 1 && text.starts_with('-') {
+        } else if matches!(text.as_bytes(), [b'-', _, ..] | [b'/', b'a'..=b'z' | b'A'..=b'Z']) {
             Shape::Flag
         } else if is_contraction(&word) {
             Shape::Contraction
@@ -72,11 +74,11 @@ impl<'a> Token<'a> {
     }
 }
 
-/// The tokens before any comment.
+/// The first tokens of the line, up to any comment.
 pub fn split(line: &str) -> Vec<Token<'_>> {
     let mut tokens = Vec::new();
     let mut rest = line.trim_start();
-    while !rest.is_empty() && !rest.starts_with('#') {
+    while tokens.len() < MOST_TOKENS && !rest.is_empty() && !rest.starts_with('#') {
         let (text, after) = rest.split_at(token_length(rest));
         tokens.push(Token::new(text));
         rest = after.trim_start();

@@ -1,6 +1,5 @@
 //! Finds the well-known program that a mistyped first word was meant to be.
 
-use crate::gate;
 use crate::lexicon::Class;
 
 /// The keys of the Russian layout, and what they type in the US one.
@@ -9,11 +8,9 @@ const LATIN_KEYS: &str = "qwertyuiopasdfghjklzxcvbnm";
 
 /// The classes of all the programs that are one slip away from `word`.
 pub fn meant(word: &str) -> Class {
-    let quiet = gate::quiet_programs().map(|name| (name, Class::FREE_TEXT));
     Class::PROGRAM
         .words()
-        .chain(quiet)
-        .filter(|(name, _)| one_slip_apart(word.as_bytes(), name.as_bytes()))
+        .filter(|(name, _)| is_slip_for(word, name))
         .fold(Class::NONE, |all, (_, class)| Class::union(&[all, class]))
 }
 
@@ -26,11 +23,14 @@ pub fn is_in_wrong_layout(word: &str) -> bool {
 
 /// Two letters swapped, or one changed, added or dropped. Nearly anything is one letter from a name of two, so for
 /// those only a swap counts.
-fn one_slip_apart(typed: &[u8], name: &[u8]) -> bool {
+pub fn is_slip_for(typed: &str, name: &str) -> bool {
+    let (typed, name) = (typed.as_bytes(), name.as_bytes());
     let same = typed.iter().zip(name).take_while(|(a, b)| a == b).count();
     match (&typed[same..], &name[same..]) {
         ([a, b, typed @ ..], [c, d, name @ ..]) if a == d && b == c && typed == name => true,
         _ if name.len() < 3 => false,
-        (typed, name) => typed.get(1..) == name.get(1..) || typed.get(1..) == Some(name) || name.get(1..) == Some(typed),
+        (typed, name) => {
+            typed.get(1..) == name.get(1..) || typed.get(1..) == Some(name) || name.get(1..) == Some(typed)
+        }
     }
 }

@@ -1,2 +1,5 @@
+mod gate;
 mod machine;
+mod properties;
+mod rules;
 mod sets;

@@ -7,9 +7,9 @@ use serde_json::Value;
 
 use crate::machine::Machine;
 
-fn check(set: &str) {
-    let path = format!("{}/tests/data/{set}.jsonl", env!("CARGO_MANIFEST_DIR"));
-    let text = std::fs::read_to_string(path).unwrap();
+fn check(sets: &[&str]) {
+    let read = |set| std::fs::read_to_string(format!("{}/tests/data/{set}.jsonl", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    let text: String = sets.iter().map(read).collect();
     let cases: Vec<Value> = text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     let lines = |route: &str| -> Vec<&str> {
         cases.iter().filter(|case| case["route"] == route).map(|case| case["line"].as_str().unwrap()).collect()
@@ -24,7 +24,7 @@ fn check(set: &str) {
         let found: Vec<_> = commands.iter().filter(|line| starts_with_program(line, &machine)).collect();
         let asked = found.iter().filter(|line| gate::worth_asking(line, true)).count();
         println!(
-            "{set}, {name}: {}/{} commands taken, {caught}/{} sentences caught, {asked}/{} installed pass the gate",
+            "{name}: {}/{} commands taken, {caught}/{} sentences caught, {asked}/{} installed pass the gate",
             taken.len(),
             commands.len(),
             sentences.len(),
@@ -41,11 +41,13 @@ fn starts_with_program(line: &str, machine: &Machine) -> bool {
 }
 
 #[test]
-fn corpus() {
-    check("corpus");
+fn the_corpus_is_within_both_rates() {
+    check(&["corpus"]);
 }
 
+/// Taken together, because one set has too few commands to show a rate of 1 in 150. They are richer in commands that
+/// look like English than any real history is, the third most of all.
 #[test]
-fn first_set() {
-    check("first");
+fn the_harder_sets_are_within_both_rates() {
+    check(&["first", "second", "third"]);
 }
