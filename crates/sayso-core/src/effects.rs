@@ -73,4 +73,15 @@ pub struct Effects {
     pub programs: Vec<String>,
     /// Its purpose is that data cannot be recovered.
     pub shreds: bool,
+    /// The user's aliases and functions that it calls. Its shell gets these and no others.
+    pub user_commands: Vec<UserCommand>,
+}
+
+/// An alias or a function of the user's own shell.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct UserCommand {
+    pub name: String,
+    /// Of a function, its commands without its name.
+    pub body: String,
+    pub is_alias: bool,
 }

@@ -16,12 +16,12 @@ mod verdict;
 
 pub use cancel::Cancel;
 pub use changes::{Aspect, Change, ChangeSet, Fate, FileKind, Texts, path_bytes};
-pub use effects::{Beyond, Effects, Target, Touch};
+pub use effects::{Beyond, Effects, Target, Touch, UserCommand};
 pub use error::{Context, Error, ErrorKind, Result};
 pub use folders::{Folders, create_private_folder, lock_folder, read_user_file, real_path, replace_file};
 pub use model::{Finish, Message, Model, Opening, Progress, Prompt, Reply, Role, Usage};
 pub use plan::{Plan, Site, Step};
-pub use request::{Attachment, Request};
+pub use request::{Attachment, Exchange, Failed, Request, Wish};
 pub use run::{Run, StepRun, Undo};
 pub use settings::Settings;
 pub use shell::Shell;

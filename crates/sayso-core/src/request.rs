@@ -8,11 +8,40 @@ pub struct Request {
     pub attachment: Option<Attachment>,
     /// The run whose effects beyond files this is meant to reverse.
     pub reverses: Option<i64>,
+    pub wish: Wish,
+    /// What was said before in the same REPL or chat, oldest first.
+    pub earlier: Vec<Exchange>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Wish {
+    /// The words tell whether they want a command or an answer.
+    #[default]
+    AsWorded,
+    Answer,
+    /// The attachment is what that command printed.
+    Fix(Failed),
+}
+
+/// A command that the user ran, and that went wrong.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Failed {
+    /// Empty when only its output is known.
+    pub command: String,
+    pub status: Option<i32>,
+}
+
+/// A request, and the commands or the answer that it got.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Exchange {
+    pub request: String,
+    pub reply: String,
+    pub is_answer: bool,
 }
 
 impl Request {
     pub fn new(intent: impl Into<String>, attachment: Option<Attachment>) -> Self {
-        Self { intent: intent.into(), attachment, reverses: None }
+        Self { intent: intent.into(), attachment, ..Self::default() }
     }
 }
 

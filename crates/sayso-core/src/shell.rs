@@ -28,6 +28,19 @@ impl Shell {
         }
     }
 
+    /// `text` in single quotes, which this shell passes on exactly.
+    pub fn quoted(self, text: &str) -> String {
+        let inside = match self {
+            Self::Fish => text.replace('\\', r"\\").replace('\'', r"\'"),
+            // It takes curly quotes for straight ones.
+            Self::PowerShell => {
+                text.chars().flat_map(|c| std::iter::repeat_n(c, 1 + usize::from("'‘’‚‛".contains(c)))).collect()
+            }
+            _ => text.replace('\'', r"'\''"),
+        };
+        format!("'{inside}'")
+    }
+
     /// The shell behind a program's name or path, such as `/bin/dash`, `-zsh` or `pwsh.exe`.
     pub fn from_program(program: &str) -> Option<Self> {
         let name = program.rsplit(['/', '\\']).next()?.trim_start_matches('-').to_ascii_lowercase();

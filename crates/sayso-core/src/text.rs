@@ -36,12 +36,21 @@ pub fn suffix_within(text: &str, tokens: usize) -> &str {
     &text[text.len() - bytes_within(text.chars().rev(), tokens)..]
 }
 
+/// How many tokens `text` likely takes at most.
+pub fn tokens(text: &str) -> usize {
+    text.chars().map(thirds_of_a_token).sum::<usize>().div_ceil(3)
+}
+
 /// Errs towards too many tokens: small vocabularies spend one on each digit, mark and byte of a rare letter.
+fn thirds_of_a_token(character: char) -> usize {
+    if character.is_ascii_alphabetic() || character == ' ' { 1 } else { 3 * character.len_utf8() }
+}
+
 fn bytes_within(characters: impl Iterator<Item = char>, tokens: usize) -> usize {
     let mut thirds = 0;
     characters
         .take_while(|&character| {
-            thirds += if character.is_ascii_alphabetic() || character == ' ' { 1 } else { 3 * character.len_utf8() };
+            thirds += thirds_of_a_token(character);
             thirds <= tokens.saturating_mul(3)
         })
         .map(char::len_utf8)

@@ -3,8 +3,10 @@
 mod cause;
 mod context;
 mod conversation;
+mod follow_up;
 mod forecast;
 mod grounding;
+mod own_shell;
 mod promise;
 mod prompt;
 mod reply;
@@ -16,7 +18,9 @@ mod words;
 
 pub use context::{Context, Machine, current_folder, find_program};
 pub use conversation::{Action, Confidence, Conversation, Decision, Ending, Review, Setup, Sharing, Source};
+pub use follow_up::{Thread, asks_to_undo};
 pub use forecast::{Failure, Forecast, Foresight};
+pub use own_shell::{Caller, ends_in_shell_state};
 pub use promise::Promise;
 pub use prompt::{Style, reversal};
 pub use reply::AnswerStream;

@@ -2,10 +2,11 @@
 
 use std::sync::LazyLock;
 
-use sayso_core::{Attachment, Message, Opening, Plan, Prompt, Request, Role, Run, Shell};
+use sayso_core::{Attachment, Failed, Message, Opening, Plan, Prompt, Request, Role, Run, Shell, Wish, text};
 use serde::Deserialize;
 
 use crate::context::{Machine, Tools};
+use crate::follow_up::MAX_EXCHANGES;
 use crate::reply::{ANSWER_MARK, Expectation};
 
 const PLAN_TOKENS: usize = 256;
@@ -104,11 +105,15 @@ impl Transcript {
             Some((request, command)) => vec![Message::new(Role::User, request), Message::new(Role::Assistant, command)],
             None => last_example,
         });
+        messages.extend(self.earlier_messages(text_tokens / 2));
         let has_output = self.turns.iter().any(|(_, feedback)| feedback.holds_output());
         let output_tokens = if has_output { text_tokens / 4 } else { 0 };
         // The attachment's share does not depend on the turn, so that its cached tokens stay valid.
         let attached = self.request.attachment.as_ref().map(|attachment| attachment.excerpt(text_tokens * 3 / 4));
-        let request = request_text(&self.request.intent, attached.as_deref());
+        let request = match &self.request.wish {
+            Wish::Fix(failed) => fix_text(failed, attached.as_deref(), &self.request.intent),
+            _ => request_text(&self.request.intent, attached.as_deref()),
+        };
         let style = match self.style {
             _ if self.expectation == Expectation::Answer => "\n(Answer in words.)",
             Style::Plan => "",
@@ -125,6 +130,20 @@ impl Transcript {
         }
         let reply_tokens = if self.expectation == Expectation::Answer { ANSWER_TOKENS } else { PLAN_TOKENS };
         Prompt { messages, fixed_messages, reply_tokens, opening: self.opening(), drafts: true }
+    }
+
+    /// The latest exchanges, which share `tokens`.
+    fn earlier_messages(&self, tokens: usize) -> Vec<Message> {
+        let earlier = &self.request.earlier[self.request.earlier.len().saturating_sub(MAX_EXCHANGES)..];
+        // A share that does not depend on their number keeps their cached tokens valid.
+        let within = |text| text::prefix_within(text, tokens / MAX_EXCHANGES);
+        let mut messages = Vec::new();
+        for exchange in earlier {
+            let mark = if exchange.is_answer { format!("{ANSWER_MARK} ") } else { String::new() };
+            messages.push(Message::new(Role::User, within(&exchange.request)));
+            messages.push(Message::new(Role::Assistant, mark + within(&exchange.reply)));
+        }
+        messages
     }
 
     /// The benchmark's yardstick: one instruction and the request.
@@ -177,6 +196,18 @@ fn fixed_messages(shell: Shell, machine: &Machine) -> Vec<Message> {
 
 fn request_text(intent: &str, attached: Option<&str>) -> String {
     attached.map_or_else(|| intent.to_owned(), |text| format!("{}\n{intent}", enclosed("attached", text)))
+}
+
+/// `note` is what the user says about it, if anything.
+fn fix_text(Failed { command, status }: &Failed, output: Option<&str>, note: &str) -> String {
+    let subject = if command.is_empty() { "A command".into() } else { format!("`{command}`") };
+    let status = status.map(|status| format!(" with status {status}")).unwrap_or_default();
+    let output = output.map_or_else(|| "Its output is unknown.".into(), |text| enclosed("output", text));
+    let note = if note.is_empty() { String::new() } else { format!("{note}\n") };
+    format!(
+        "{subject} failed{status}.\n{output}\n{note}Reply with the corrected command, after a `# cause` line. \
+         Force nothing. If no command is a safe fix, reply with `{ANSWER_MARK}` and the cause."
+    )
 }
 
 /// The text cannot close the tag itself, and so pass for the user's words.

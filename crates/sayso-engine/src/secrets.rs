@@ -1,6 +1,6 @@
 //! The secrets of one conversation: hidden from hosted models, put back into their plans, and kept out of the journal.
 
-use sayso_core::{Attachment, Plan, Request, Result, Shell};
+use sayso_core::{Attachment, Plan, Request, Result, Shell, Wish};
 use sayso_redact::{Vault, redact};
 
 use crate::prompt::{Feedback, Transcript};
@@ -55,7 +55,7 @@ pub fn texts(transcript: &mut Transcript) -> Vec<&mut String> {
         [&mut attachment.start, &mut attachment.end]
     }
     let Transcript {
-        request: Request { intent, attachment, reverses: _ },
+        request: Request { intent, attachment, wish, earlier, reverses: _ },
         place,
         example,
         shapes,
@@ -65,6 +65,10 @@ pub fn texts(transcript: &mut Transcript) -> Vec<&mut String> {
         expectation: _,
     } = transcript;
     let mut texts = vec![intent, place, shapes];
+    if let Wish::Fix(failed) = wish {
+        texts.push(&mut failed.command);
+    }
+    texts.extend(earlier.iter_mut().flat_map(|exchange| [&mut exchange.request, &mut exchange.reply]));
     texts.extend(example.iter_mut().flat_map(|(request, command)| [request, command]));
     texts.extend(attachment.iter_mut().flat_map(both_ends));
     for (plan, feedback) in turns {

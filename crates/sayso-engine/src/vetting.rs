@@ -23,7 +23,8 @@ pub struct Vetting<'a> {
 impl Vetting<'_> {
     /// With the index of each one's step.
     pub fn problems(&self, plan: &Plan) -> Vec<(usize, Problem)> {
-        let is_installed = |name: &str| self.trusts_programs || find_program(name).is_some();
+        let is_users = |name: &str| self.guard.user_names().any(|known| known == name);
+        let is_installed = |name: &str| self.trusts_programs || find_program(name).is_some() || is_users(name);
         let mut checker = Checker::new(self.manual, self.site.shell, &self.site.folder, &is_installed);
         let steps = plan.steps.iter().enumerate();
         steps

@@ -29,6 +29,12 @@ pub struct Words {
     pub error_words: List,
     pub definition_starts: List,
     pub destination_marks: List,
+    pub carried_builtins: List,
+    pub own_shell_builtins: List,
+    pub follow_up_starts: List,
+    pub follow_up_words: List,
+    pub output_starts: List,
+    pub undo_requests: List,
 }
 
 pub static WORDS: LazyLock<Words> = LazyLock::new(|| {

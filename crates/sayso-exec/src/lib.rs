@@ -19,5 +19,5 @@ pub use run::{Options, Report, run};
 pub use sayso_preview::Obstacle;
 pub use sayso_sandbox::is_available as can_confine;
 pub use signals::cancel_on_interrupt;
-pub use state::Exports;
+pub use state::{Export, Exports};
 pub use trial::is_tried_confined;

@@ -73,7 +73,7 @@ pub fn preview(previewable: &Previewable, rehearsal: &Rehearsal<'_>) -> Previewi
     }
     let mut command = Command::new(rehearsal.program);
     rehearsal.exports.apply(&mut command);
-    let loaded = driver::load(&mut command, site, steps, &[], false);
+    let loaded = driver::load(&mut command, judged, driver::Extras::default());
     let job = Job {
         program: rehearsal.program.into(),
         arguments: [site.shell.name().into()].into_iter().chain(command.get_args().map(OsString::from)).collect(),
@@ -100,7 +100,8 @@ fn large_removal(judged: &Judged, protected: &Path) -> Option<ChangeSet> {
         return None;
     };
     let words: Vec<&str> = words.iter().map(Word::literal).collect::<Option<_>>()?;
-    (words.first() == Some(&"rm") && assigned.is_empty() && redirections.is_empty()).then_some(())?;
+    let is_program = words.first() == Some(&"rm") && judged.effects().user_commands.is_empty();
+    (is_program && assigned.is_empty() && redirections.is_empty()).then_some(())?;
     let program =
         std::env::split_paths(&std::env::var_os("PATH")?).find_map(|folder| folder.join("rm").canonicalize().ok())?;
     let removal = Removal::of(&program, words[1..].iter().map(OsString::from))?;

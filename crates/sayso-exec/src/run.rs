@@ -1,5 +1,6 @@
 //! From an approved plan to a report: starts the shell, connects its streams, and reads what became of each step.
 
+use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, IsTerminal};
 use std::os::fd::{AsFd, OwnedFd};
@@ -7,7 +8,7 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use sayso_core::{Context, Result};
+use sayso_core::{Context, Result, Step};
 use sayso_guard::Approved;
 use sayso_sandbox::Sandbox;
 
@@ -17,7 +18,7 @@ use crate::keeper::{Keeper, Kept};
 use crate::pty::{self, Pty};
 use crate::relay::{Channel, Relay, Relayed};
 use crate::signals::Signals;
-use crate::state::{Exports, Records};
+use crate::state::{Export, Exports, Records};
 
 pub struct Options<'a> {
     /// The program of the plan's shell.
@@ -29,6 +30,10 @@ pub struct Options<'a> {
     pub announcements: &'a [String],
     /// Another plan will follow, and needs this one's output, folder and exports.
     pub followed: bool,
+    /// The caller lives on after the plan, and takes over its folder and exports.
+    pub keeps_state: bool,
+    /// This many of the last steps are handed back, for the user's own shell to run.
+    pub own_shell_steps: usize,
     /// Standard output is taken, so the plan's goes to standard error.
     pub output_to_stderr: bool,
 }
@@ -45,6 +50,10 @@ pub struct Report {
     pub output: String,
     /// Where the shell ended up, when it said.
     pub folder: Option<PathBuf>,
+    /// Empty unless the caller keeps the state.
+    pub exported: Vec<Export>,
+    /// The approved steps that the user's own shell is to run now.
+    pub handed_back: Vec<Step>,
     pub kept: Option<Kept>,
 }
 
@@ -61,21 +70,30 @@ pub fn run(approved: Approved, options: Options<'_>, mut keeper: Option<Keeper>)
     let mut command =
         sandbox.as_ref().map_or_else(|| Command::new(options.program), |sandbox| sandbox.command(options.program));
     options.exports.apply(&mut command);
-    driver::load(&mut command, site, &plan.steps, options.announcements, options.followed)?;
+    let extras = driver::Extras {
+        announcements: options.announcements,
+        reports_start: options.keeps_state,
+        reports_end: options.keeps_state || options.followed,
+        left_out: options.own_shell_steps,
+    };
+    driver::load(&mut command, judged, extras)?;
     let relayed = start(command, terminal, &options, keeper.as_mut()).and_then(Relay::until_exit);
     let kept = keeper.map(Keeper::finish);
     let Relayed { status, ended_by, tail, report } =
         relayed.cannot(format_args!("run `{}` in `{}`", options.program.display(), site.folder.display()))?;
 
-    let records = Records::parse(&report, plan.steps.len(), status);
+    let (run_here, left) = plan.steps.split_at(plan.steps.len() - options.own_shell_steps);
+    let records = Records::parse(&report, run_here.len(), status);
+    // A confined program could forge the report, so only what the judged text names may leave the sandbox.
+    let text = plan.commands();
+    let is_trusted = |name: &OsStr| {
+        let mut words = text.split(|character: char| !character.is_alphanumeric() && character != '_');
+        sandbox.is_none() || words.any(|word| word == name)
+    };
     if !records.environment.is_empty() {
-        // A confined program could forge the report, so only what the judged text names may leave the sandbox.
-        let text = plan.commands();
-        let is_named = |name: &str| {
-            text.split(|character: char| !character.is_alphanumeric() && character != '_').any(|word| word == name)
-        };
-        options.exports.update(&records.environment, |name| sandbox.is_none() || name.to_str().is_some_and(is_named));
+        options.exports.update(&records.environment, is_trusted);
     }
+    let exported = records.exported(is_trusted);
     let output = tail.text();
     let announced =
         options.announcements.get(records.statuses.len().saturating_sub(1)).map(strip_ansi_escapes::strip_str);
@@ -87,6 +105,8 @@ pub fn run(approved: Approved, options: Options<'_>, mut keeper: Option<Keeper>)
         stopped_by_sandbox: sandbox.is_some_and(|sandbox| sandbox.stopped_something(&output, status == 0)),
         output: last_output.unwrap_or(output),
         folder: records.folder,
+        exported,
+        handed_back: if status == 0 && ended_by.is_none() { left.to_vec() } else { Vec::new() },
         kept,
     })
 }

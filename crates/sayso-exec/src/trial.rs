@@ -34,7 +34,7 @@ fn attempt(judged: &Judged, rehearsal: &Rehearsal<'_>) -> io::Result<Previewed> 
     let sandbox = Sandbox::new(&judged.access().grants, None).map_err(io::Error::other)?;
     let mut command = sandbox.command(rehearsal.program);
     rehearsal.exports.apply(&mut command);
-    driver::load(&mut command, judged.site(), &judged.plan().steps, &[], false).map_err(io::Error::other)?;
+    driver::load(&mut command, judged, driver::Extras::default()).map_err(io::Error::other)?;
     let input = rehearsal.input.for_preview();
     command.stdin(match &input {
         Input::Text(text) => {

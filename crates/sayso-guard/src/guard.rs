@@ -34,6 +34,17 @@ impl Guard {
         self.functions.insert(name.into(), body.into());
     }
 
+    /// The names of the user's aliases and functions.
+    pub fn user_names(&self) -> impl Iterator<Item = &str> {
+        self.aliases.keys().chain(self.functions.keys()).map(String::as_str)
+    }
+
+    /// The same guard, for a shell that has none of the user's aliases and functions.
+    #[must_use]
+    pub fn for_bare_shell(&self) -> Self {
+        Self { rules: self.rules.clone(), shapes: self.shapes.clone(), ..Self::default() }
+    }
+
     /// Adds shapes for which the user chose "always allow".
     pub fn allow(&mut self, shapes: impl IntoIterator<Item = Shape>) {
         self.shapes.extend(shapes);

@@ -18,6 +18,8 @@ pub struct OpenAiCompatible {
     model: String,
     key: Option<String>,
     silence: Duration,
+    effort: Option<&'static str>,
+    thinking: Option<bool>,
 }
 
 impl OpenAiCompatible {
@@ -34,7 +36,8 @@ impl OpenAiCompatible {
         let path = url.path().trim_end_matches('/').trim_end_matches("/chat/completions").to_owned();
         url.set_path(&format!("{path}/chat/completions"));
         let key = std::env::var(API_KEY_VARIABLE).ok().map(|key| key.trim().to_owned()).filter(|key| !key.is_empty());
-        Ok(Self { url, model, key, silence: Duration::from_secs(settings.timeout_seconds.into()) })
+        let silence = Duration::from_secs(settings.timeout_seconds.into());
+        Ok(Self { url, model, key, silence, effort: settings.effort, thinking: settings.thinking })
     }
 
     fn refusal(&self, status: StatusCode, body: &str) -> Error {
@@ -156,12 +159,19 @@ impl Model for OpenAiCompatible {
 
     fn generate(&self, prompt: &Prompt, cancel: &Cancel, progress: &mut dyn FnMut(Progress<'_>)) -> Result<Reply> {
         // No temperature and no token limit: each is refused by some models, and a limit also counts reasoning.
-        let body = json!({
+        let mut body = json!({
             "model": self.model,
             "messages": prompt.messages,
             "stream": true,
             "stream_options": { "include_usage": true },
         });
+        if let Some(effort) = self.effort {
+            body["reasoning_effort"] = effort.into();
+        }
+        // As llama.cpp's server and vLLM take it.
+        if let Some(thinking) = self.thinking {
+            body["chat_template_kwargs"] = json!({ "enable_thinking": thinking });
+        }
         let client = Client::new(&self.url, Redirects::SameHost, self.silence, cancel)?;
         let mut request = client
             .request(Method::POST, &self.url)

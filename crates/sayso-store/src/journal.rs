@@ -171,16 +171,16 @@ impl Journal {
         self.attempt(|connection| connection.prepare(sql)?.exists([command]))
     }
 
-    /// Removes every run, also from the file's free pages and its log. Returns how many there were.
+    /// Removes every run and chat, also from the file's free pages and its log. Returns how many runs there were.
     pub fn clear(&self) -> Result<usize> {
         self.attempt(|connection| {
             let removed = connection.execute("DELETE FROM runs", [])?;
-            connection.execute_batch("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")?;
+            connection.execute_batch("DELETE FROM chats; VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")?;
             Ok(removed)
         })
     }
 
-    fn attempt<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
+    pub(crate) fn attempt<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
         work(&self.connection).map_err(|error| explain(&self.path, &error))
     }
 }

@@ -1,5 +1,6 @@
 //! What sayso remembers between runs.
 
+mod chats;
 mod journal;
 mod schema;
 

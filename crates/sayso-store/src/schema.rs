@@ -33,6 +33,15 @@ pub const MIGRATIONS: &[&str] = &[
     CREATE INDEX requests ON runs (request, folder) WHERE request IS NOT NULL;
     UPDATE runs SET changed_files = level IN ('change', 'danger');
 ",
+    "
+    CREATE TABLE chats (
+        id INTEGER PRIMARY KEY,
+        folder TEXT NOT NULL,
+        question TEXT NOT NULL,
+        answer TEXT NOT NULL
+    ) STRICT;
+    CREATE INDEX chat_folders ON chats (folder);
+",
 ];
 
 pub const VERSION: u32 = MIGRATIONS.len() as u32;

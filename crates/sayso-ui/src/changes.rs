@@ -192,7 +192,7 @@ fn sizes(before: u64, after: u64) -> String {
     format!("{} to {}", text::size(before), text::size(after))
 }
 
-fn diff(before: &str, after: &str, look: Look) -> String {
+pub fn diff(before: &str, after: &str, look: Look) -> String {
     let compared = TextDiff::configure().timeout(DIFF_TIME).diff_lines(before, after);
     let mut text = String::new();
     for hunk in compared.unified_diff().iter_hunks() {

@@ -13,7 +13,7 @@ pub fn entry(number: usize, review: &Review, explanation: &str, look: Look) -> S
     let command = as_one_command(review.judged.plan(), review.judged.site().shell);
     let (command, level) = (escape_line(&command), review.judged.level());
     let (explanation, impact) = (escape_line(explanation), escape_line(&impact(review)).into_owned());
-    let confidence = format!("{} confidence, {}", name(review.confidence()), evidence(review));
+    let confidence = confidence(review);
     if look.plain {
         return format!("choice {number}: {command}\nwhy: {explanation}\n{level}: {impact}\nevidence: {confidence}\n");
     }
@@ -35,8 +35,13 @@ pub fn impact(review: &Review) -> String {
     problem.or(seen).unwrap_or_else(|| card::reasons(&review.judged).swap_remove(0).1)
 }
 
+pub(crate) fn confidence(review: &Review) -> String {
+    format!("{} confidence, {}", name(review.confidence()), evidence(review))
+}
+
 pub fn evidence(review: &Review) -> &'static str {
     match (review.source, &review.forecast) {
+        (Source::User, _) => "yours",
         (Source::Memory, _) => "accepted before",
         (Source::Phrasebook, _) => "matched",
         (_, Some(Forecast::Previewed { .. })) => "tried",

@@ -1,5 +1,6 @@
 //! What the user sees and answers. Data goes to stdout, messages to stderr, and questions to the terminal itself.
 
+mod attention;
 pub mod card;
 pub mod changes;
 pub mod choices;
@@ -7,10 +8,14 @@ pub mod clipboard;
 mod escape;
 pub mod history;
 pub mod json;
+pub mod live;
 mod look;
+mod markdown;
 pub mod outlook;
 mod output;
 mod pager;
+pub mod panel;
+pub mod prompt;
 mod review;
 pub mod snapshot;
 mod status_line;
@@ -19,8 +24,10 @@ mod terminal;
 pub mod undo;
 mod waiting;
 
+pub use attention::Attention;
 pub use escape::{escape, escape_line};
 pub use look::{Look, Tone};
+pub use markdown::Markdown;
 pub use output::Output;
 pub use review::{Choice, review};
 pub use status_line::StatusLine;

@@ -16,6 +16,8 @@ pub enum Tone {
     Warning,
     Alarm,
     Added,
+    /// Where the next key goes. It is no colour, and is always shown.
+    Cursor,
 }
 
 impl Tone {
@@ -37,6 +39,7 @@ impl Look {
 
     pub fn paint(self, tone: Tone, text: impl std::fmt::Display) -> String {
         let code = match tone {
+            Tone::Cursor => "7",
             _ if !self.colour => return text.to_string(),
             Tone::Strong => "1",
             Tone::Dim => "2",

@@ -3,9 +3,15 @@
 use sayso_core::Result;
 
 use crate::terminal::Key;
-use crate::{Terminal, Tone};
+use crate::{Markdown, Terminal, Tone};
 
 impl Terminal {
+    pub fn page_markdown(&self, text: &str) -> Result<()> {
+        let width = Some(self.columns()).filter(|&columns| columns > 0).unwrap_or(usize::MAX / 8);
+        let rows = Markdown::rows(text).into_iter().flat_map(|row| row.wrapped(width));
+        self.page(&rows.map(|row| row.painted(self.look) + "\n").collect::<String>())
+    }
+
     /// `text` is already safe to draw.
     pub(crate) fn page(&self, text: &str) -> Result<()> {
         let lines: Vec<&str> = text.lines().collect();

@@ -3,8 +3,8 @@
 use sayso_core::{Plan, Result, Step};
 use sayso_engine::Review;
 use sayso_guard::{Consent, Gate};
-use unicode_width::UnicodeWidthStr;
 
+use crate::live::pack;
 use crate::terminal::{Key, Keys};
 use crate::{Terminal, Tone, escape, outlook};
 
@@ -87,14 +87,7 @@ fn actions(terminal: &Terminal, gate: Gate, deed: &str, offered: &[Offer]) -> St
     }
     // Lines break between actions, and leave room to type the word.
     let room = terminal.columns().checked_sub(WORD.len() + 4).unwrap_or(usize::MAX);
-    let mut lines: Vec<String> = Vec::new();
-    for item in items {
-        match lines.pop() {
-            Some(line) if line.width() + 3 + item.width() <= room => lines.push(look.list(&[line, item])),
-            full => lines.extend(full.into_iter().chain([item])),
-        }
-    }
-    format!("  {} ", look.paint(Tone::Dim, lines.join("\n  ")))
+    format!("  {} ", look.paint(Tone::Dim, pack(items, room).join("\n  ")))
 }
 
 fn read_action(terminal: &Terminal, keys: &Keys<'_>, gate: Gate, offered: &[Offer]) -> Result<char> {

@@ -5,19 +5,17 @@ use std::io::{Read, Write};
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec};
-use rustix::termios::{self, LocalModes, OptionalActions, SpecialCodeIndex, Termios};
-use rustyline::error::ReadlineError;
+use rustix::termios::{self, InputModes, LocalModes, OptionalActions, QueueSelector, SpecialCodeIndex, Termios};
 use sayso_core::{Cancel, Context, Error, Result};
 
-use crate::{Look, Tone};
-
-/// The bytes of an arrow key come closer together than this, and those of two key presses do not.
-const SEQUENCE_GAP: Duration = Duration::from_millis(25);
+use crate::live::{Editor, Input, Screen};
+use crate::{Attention, Look, Tone, escape};
 
 pub struct Terminal {
     file: File,
     pub look: Look,
-    cancel: Cancel,
+    pub(crate) cancel: Cancel,
+    pub(crate) attention: Attention,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,9 +35,9 @@ pub(crate) struct Keys<'a> {
 }
 
 impl Terminal {
-    pub fn open(plain: bool, cancel: &Cancel) -> Option<Self> {
+    pub fn open(plain: bool, cancel: &Cancel, attention: &Attention) -> Option<Self> {
         let file = OpenOptions::new().read(true).write(true).open("/dev/tty").ok()?;
-        Some(Self { file, look: Look::new(plain, true), cancel: cancel.clone() })
+        Some(Self { file, look: Look::new(plain, true), cancel: cancel.clone(), attention: attention.clone() })
     }
 
     /// A terminal that has gone shows up as the end of its input.
@@ -59,30 +57,54 @@ impl Terminal {
 
     /// Only `y` agrees, so that an Enter meant for something else cannot.
     pub fn confirm(&self, question: &str) -> Result<bool> {
+        self.ask_whether(question, "[y/N]", &[Key::Letter('y')])
+    }
+
+    /// For what does no harm, so that Enter agrees too.
+    pub fn offer(&self, question: &str) -> Result<bool> {
+        self.ask_whether(question, "[Y/n]", &[Key::Letter('y'), Key::Enter])
+    }
+
+    fn ask_whether(&self, question: &str, answers: &str, agreeing: &[Key]) -> Result<bool> {
         let keys = self.keys()?;
-        self.write(&format!("{question} {} ", self.look.paint(Tone::Dim, "[y/N]")));
+        self.write(&format!("{question} {} ", self.look.paint(Tone::Dim, answers)));
         let key = keys.next();
-        let agreed = key == Ok(Key::Letter('y'));
+        let agreed = key.as_ref().is_ok_and(|key| agreeing.contains(key));
         self.write(if agreed { "yes\n" } else { "no\n" });
         key.map(|_| agreed)
     }
 
     /// Keys that were pressed before now are dropped: they cannot answer a question that was not yet asked.
     pub(crate) fn keys(&self) -> Result<Keys<'_>> {
+        let keys = self.keys_typed_ahead_too()?;
+        keys.discard();
+        Ok(keys)
+    }
+
+    pub(crate) fn keys_typed_ahead_too(&self) -> Result<Keys<'_>> {
+        self.call_user();
+        self.take_keys(LocalModes::ISIG | LocalModes::IEXTEN)
+    }
+
+    /// Ctrl+C still interrupts.
+    pub(crate) fn keys_with_signals(&self) -> Result<Keys<'_>> {
+        self.take_keys(LocalModes::empty())
+    }
+
+    fn take_keys(&self, also_without: LocalModes) -> Result<Keys<'_>> {
         let usual_modes = termios::tcgetattr(&self.file).cannot("read the terminal")?;
         let mut modes = usual_modes.clone();
-        modes.local_modes.remove(LocalModes::ICANON | LocalModes::ECHO | LocalModes::ISIG);
+        modes.local_modes.remove(LocalModes::ICANON | LocalModes::ECHO | also_without);
+        modes.input_modes.remove(InputModes::IXON | InputModes::ICRNL);
         modes.special_codes[SpecialCodeIndex::VMIN] = 1;
         modes.special_codes[SpecialCodeIndex::VTIME] = 0;
-        termios::tcsetattr(&self.file, OptionalActions::Flush, &modes).cannot("read the terminal")?;
+        termios::tcsetattr(&self.file, OptionalActions::Now, &modes).cannot("read the terminal")?;
         Ok(Keys { terminal: self, usual_modes })
     }
 
     /// Lets the user write a line, starting from `initial`. Returns nothing when they back out.
     pub(crate) fn edit_line(&self, label: &str, initial: &str) -> Result<Option<String>> {
-        // The editor also falls back to stdin on the terminals that it does not know.
-        let is_limited = std::env::var("TERM").is_ok_and(|term| matches!(&*term.to_lowercase(), "cons25" | "emacs"));
-        if self.look.plain || is_limited {
+        if self.look.plain {
             self.write(&match initial {
                 "" => format!("{label}: "),
                 _ => format!("{label}, type it anew or press enter to keep it: "),
@@ -90,20 +112,21 @@ impl Terminal {
             let typed = self.read_line()?;
             return Ok(typed.map(|line| if line.is_empty() { initial.to_owned() } else { line }));
         }
-        let config = rustyline::Config::builder().behavior(rustyline::Behavior::PreferTerm);
-        let config = config.keyseq_timeout(Some(SEQUENCE_GAP.as_millis() as u16)).build();
-        let mut editor = rustyline::DefaultEditor::with_config(config).cannot("read the terminal")?;
-        editor.bind_sequence(
-            rustyline::KeyEvent(rustyline::KeyCode::Esc, rustyline::Modifiers::NONE),
-            rustyline::Cmd::Interrupt,
-        );
-        match editor.readline_with_initial(&format!("  {label}> "), (initial, "")) {
-            Err(ReadlineError::Interrupted | ReadlineError::Eof) => Ok(None),
-            line => line.map(Some).cannot("read the terminal"),
+        let (mut screen, mut editor, label) = (Screen::here(self)?, Editor::new(initial), format!("  {label}> "));
+        loop {
+            screen.draw(|size| editor.frame(&label, size, true));
+            match screen.next(Cancel::POLL)? {
+                Some(Input::Escape | Input::Ctrl('c') | Input::Closed) => return Ok(None),
+                Some(input) if !editor.take(&input) && input == Input::Enter => break,
+                _ => {}
+            }
         }
+        drop(screen);
+        self.write(&format!("{label}{}\n", escape(editor.text())));
+        Ok(Some(editor.text().into()))
     }
 
-    fn read_line(&self) -> Result<Option<String>> {
+    pub(crate) fn read_line(&self) -> Result<Option<String>> {
         let mut line = Vec::new();
         loop {
             match self.read_byte()? {
@@ -115,7 +138,7 @@ impl Terminal {
     }
 
     /// Nothing at the end of the input.
-    fn read_byte(&self) -> Result<Option<u8>> {
+    pub(crate) fn read_byte(&self) -> Result<Option<u8>> {
         while !self.has_input(Cancel::POLL) {
             self.cancel.check()?;
         }
@@ -131,27 +154,21 @@ impl Terminal {
 
 impl Keys<'_> {
     pub fn next(&self) -> Result<Key> {
-        Ok(match self.terminal.read_byte()? {
-            Some(0x03) => return Err(Error::interrupted()),
-            Some(b'\r' | b'\n') => Key::Enter,
-            Some(b' ') => Key::Space,
-            Some(0x08 | 0x7f) => Key::Backspace,
-            Some(0x1b) if self.terminal.has_input(SEQUENCE_GAP) => {
-                self.skip_sequence()?;
-                Key::Other
-            }
-            Some(0x1b | 0x04) | None => Key::Escape,
-            Some(byte) if byte.is_ascii_graphic() => Key::Letter(byte.to_ascii_lowercase().into()),
-            Some(_) => Key::Other,
+        Ok(match self.terminal.read_input()? {
+            Input::Ctrl('c') => return Err(Error::interrupted()),
+            Input::Enter => Key::Enter,
+            Input::Char(' ') => Key::Space,
+            Input::Backspace => Key::Backspace,
+            Input::Escape | Input::Ctrl('d') | Input::Closed => Key::Escape,
+            Input::Char(letter) if letter.is_ascii_graphic() => Key::Letter(letter.to_ascii_lowercase()),
+            _ => Key::Other,
         })
     }
 
-    /// An arrow key ends in a letter, which must not count as one.
-    fn skip_sequence(&self) -> Result<()> {
-        if matches!(self.terminal.read_byte()?, Some(b'[' | b'O')) {
-            while self.terminal.has_input(SEQUENCE_GAP) && self.terminal.read_byte()?.is_some_and(|byte| byte < 0x40) {}
-        }
-        Ok(())
+    /// Drops the keys that have not been read.
+    pub fn discard(&self) {
+        let _ = termios::tcflush(&self.terminal.file, QueueSelector::IFlush);
+        self.terminal.attention.forget_typed_ahead();
     }
 }
 

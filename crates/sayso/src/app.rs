@@ -1,8 +1,13 @@
 //! What every command starts from: the folders, the settings in force, and the ways to reach the user.
 
+use std::path::Path;
+use std::sync::Arc;
+
 use sayso_core::settings::SettingsFile;
 use sayso_core::{Cancel, Error, Folders, Result, Settings};
-use sayso_ui::{Output, Terminal};
+use sayso_engine::Caller;
+use sayso_hooks::Hook;
+use sayso_ui::{Attention, Output, Terminal};
 use sayso_undo::Store;
 
 use crate::args::Common;
@@ -17,6 +22,12 @@ pub struct App {
     pub json: bool,
     /// `--yes` was given.
     pub yes: bool,
+    /// `--model` was given.
+    pub names_model: bool,
+    /// Present when a shell's hook started sayso.
+    pub hook: Option<Arc<Hook>>,
+    pub caller: Caller,
+    pub attention: Attention,
 }
 
 impl App {
@@ -24,6 +35,7 @@ impl App {
     pub fn load(common: &Common, overrides: Vec<(&'static str, String)>, output: &mut Output) -> Result<Self> {
         let mut app = Self::without_settings_file(common, output)?;
         app.settings = SettingsFile::read(&app.folders.settings_file())?.settings()?;
+        app.names_model = overrides.iter().any(|(key, _)| *key == "model");
         app.apply(common, overrides, output)?;
         Ok(app)
     }
@@ -31,7 +43,13 @@ impl App {
     /// For the commands that must work while that file is damaged.
     pub fn without_settings_file(common: &Common, output: &mut Output) -> Result<Self> {
         let (folders, settings, cancel) = (Folders::from_environment()?, Settings::default(), Cancel::default());
-        let mut app = Self { folders, settings, output: *output, cancel, json: common.json, yes: common.yes };
+        let hook = std::env::var_os(Hook::VARIABLE).and_then(|path| Hook::open(path.as_ref())).map(Arc::new);
+        // SAFETY: no other thread has been started yet. The file is no business of the programs that sayso starts.
+        unsafe { std::env::remove_var(Hook::VARIABLE) };
+        let (caller, attention) = (if hook.is_some() { Caller::Hook } else { Caller::Other }, Attention::default());
+        let Common { json, yes, .. } = *common;
+        let mut app =
+            Self { folders, settings, output: *output, cancel, json, yes, names_model: false, hook, caller, attention };
         app.apply(common, Vec::new(), output)?;
         Ok(app)
     }
@@ -45,7 +63,18 @@ impl App {
     }
 
     pub fn terminal(&self) -> Option<Terminal> {
-        Terminal::open(self.settings.plain, &self.cancel)
+        Terminal::open(self.settings.plain, &self.cancel, &self.attention)
+    }
+
+    /// What the shell's last command printed, where the terminal offers it.
+    pub fn last_output(&self) -> Option<String> {
+        sayso_hooks::screen::output_of(&self.hook.as_ref().filter(|hook| !hook.is_unsure())?.last()?.command)
+    }
+
+    /// With `~` for the home folder.
+    pub fn short_path(&self, path: &Path) -> String {
+        let inside = path.strip_prefix(&self.folders.home).map(|rest| Path::new("~").join(rest).components().collect());
+        inside.unwrap_or_else(|_| path.to_owned()).display().to_string()
     }
 
     pub fn undo_store(&self) -> Store {

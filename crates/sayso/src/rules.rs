@@ -5,7 +5,24 @@
 use std::path::{Path, PathBuf};
 
 use sayso_core::{Error, Folders, Result, lock_folder, read_user_file, replace_file};
+use sayso_engine::Context;
 use sayso_guard::{Guard, Shape};
+
+use crate::app::App;
+
+/// With the aliases and functions of the user's shell, when the commands are for that shell.
+pub fn guard_for(app: &App, context: &Context) -> Result<Guard> {
+    let mut guard = load_guard(&app.folders)?;
+    for command in app.hook.iter().filter(|hook| hook.shell == context.site.shell).flat_map(|hook| hook.user_commands())
+    {
+        if command.is_alias {
+            guard.add_alias(command.name, command.body)
+        } else {
+            guard.add_function(command.name, command.body)
+        }
+    }
+    Ok(guard)
+}
 
 pub fn load_guard(folders: &Folders) -> Result<Guard> {
     let mut guard = Guard::default();

@@ -1,10 +1,12 @@
 //! Every setting: its key, its meaning, its default and the values that it takes.
 
 mod file;
+mod key;
 
 use std::ops::RangeInclusive;
 
 pub use file::SettingsFile;
+pub use key::PanelKey;
 
 use crate::{Error, Mode, Result, Shell};
 
@@ -21,9 +23,16 @@ pub struct Settings {
     pub provider: Provider,
     pub model: Option<String>,
     pub base_url: Option<String>,
+    pub effort: Option<&'static str>,
+    pub thinking: Option<bool>,
     pub mode: Mode,
     pub shell: Option<Shell>,
     pub plain: bool,
+    pub sentences: bool,
+    pub panel_key: PanelKey,
+    pub panel_rows: u32,
+    pub choices: u32,
+    pub notify: bool,
     pub window_tokens: u32,
     pub threads: u32,
     pub idle_seconds: u32,
@@ -41,9 +50,16 @@ impl Default for Settings {
             provider: Provider::Auto,
             model: None,
             base_url: None,
+            effort: None,
+            thinking: None,
             mode: Mode::Auto,
             shell: None,
             plain: false,
+            sentences: false,
+            panel_key: PanelKey::Usual,
+            panel_rows: 18,
+            choices: 3,
+            notify: true,
             window_tokens: 4096,
             threads: 0,
             idle_seconds: 900,
@@ -62,6 +78,8 @@ pub struct Definition {
     pub about: &'static str,
     /// The environment variable that overrides the file.
     pub variable: Option<&'static str>,
+    /// Its values, when they are a few names.
+    pub names: fn() -> Vec<&'static str>,
     pub get: fn(&Settings) -> toml_edit::Value,
     /// Fails with a description of the values that it takes.
     set: fn(&mut Settings, &str) -> Result<(), String>,
@@ -70,6 +88,42 @@ pub struct Definition {
 const PROVIDERS: &[(&str, Provider)] =
     &[("auto", Provider::Auto), ("local", Provider::Local), ("custom", Provider::Custom)];
 const MODES: &[(&str, Mode)] = &[("ask", Mode::Ask), ("auto", Mode::Auto), ("plan", Mode::Plan)];
+const EFFORTS: &[(&str, Option<&str>)] = &[
+    ("default", None),
+    ("minimal", Some("minimal")),
+    ("low", Some("low")),
+    ("medium", Some("medium")),
+    ("high", Some("high")),
+    ("xhigh", Some("xhigh")),
+    ("max", Some("max")),
+];
+const THINKING: &[(&str, Option<bool>)] = &[("default", None), ("on", Some(true)), ("off", Some(false))];
+
+macro_rules! named {
+    ($field:ident, $names:expr, $variable:expr, $about:literal) => {
+        Definition {
+            key: stringify!($field),
+            about: $about,
+            variable: $variable,
+            names: || $names.iter().map(|(name, _)| *name).collect(),
+            get: |settings| name_of($names, settings.$field).into(),
+            set: |settings, text| choice($names, text).map(|value| settings.$field = value),
+        }
+    };
+}
+
+macro_rules! switch {
+    ($field:ident, $variable:expr, $about:literal) => {
+        Definition {
+            key: stringify!($field),
+            about: $about,
+            variable: $variable,
+            names: || vec!["false", "true"],
+            get: |settings| settings.$field.into(),
+            set: |settings, text| switch(text).map(|value| settings.$field = value),
+        }
+    };
+}
 
 macro_rules! number {
     ($field:ident, $range:expr, $about:literal) => {
@@ -77,6 +131,7 @@ macro_rules! number {
             key: stringify!($field),
             about: $about,
             variable: None,
+            names: Vec::new,
             get: |settings| i64::from(settings.$field).into(),
             set: |settings, text| number(text, $range).map(|value| settings.$field = value),
         }
@@ -84,17 +139,17 @@ macro_rules! number {
 }
 
 pub const DEFINITIONS: &[Definition] = &[
-    Definition {
-        key: "provider",
-        about: "Who answers: `local` is the on-device model, `custom` an OpenAI-compatible server, and `auto` what is on this machine.",
-        variable: Some("SAYSO_PROVIDER"),
-        get: |settings| name_of(PROVIDERS, settings.provider).into(),
-        set: |settings, text| choice(PROVIDERS, text).map(|provider| settings.provider = provider),
-    },
+    named!(
+        provider,
+        PROVIDERS,
+        Some("SAYSO_PROVIDER"),
+        "Who answers: `local` is the on-device model, `custom` an OpenAI-compatible server, and `auto` what is on this machine."
+    ),
     Definition {
         key: "model",
         about: "On-device: a name from `sayso model list`, a GGUF file, or `OWNER/REPO/FILE.gguf` on the hub. Else the server's name for it.",
         variable: Some("SAYSO_MODEL"),
+        names: Vec::new,
         get: |settings| settings.model.as_deref().unwrap_or_default().into(),
         set: |settings, text| {
             settings.model = unless_empty(text);
@@ -105,33 +160,50 @@ pub const DEFINITIONS: &[Definition] = &[
         key: "base_url",
         about: "The address of the `custom` server, such as `http://localhost:11434/v1`.",
         variable: Some("SAYSO_BASE_URL"),
+        names: Vec::new,
         get: |settings| settings.base_url.as_deref().unwrap_or_default().into(),
         set: |settings, text| address(text).map(|url| settings.base_url = url),
     },
-    Definition {
-        key: "mode",
-        about: "`ask` asks before everything, `auto` runs a `read` unasked, and `plan` runs nothing.",
-        variable: None,
-        get: |settings| name_of(MODES, settings.mode).into(),
-        set: |settings, text| choice(MODES, text).map(|mode| settings.mode = mode),
-    },
+    named!(
+        effort,
+        EFFORTS,
+        None,
+        "How hard a server's model reasons: `minimal`, `low`, `medium`, `high`, `xhigh` or `max`."
+    ),
+    named!(thinking, THINKING, None, "`on` or `off`, for a server's model that can answer with or without reasoning."),
+    named!(mode, MODES, None, "`ask` asks before everything, `auto` runs a `read` unasked, and `plan` runs nothing."),
     Definition {
         key: "shell",
         about: "The shell that commands are written for and run in. When empty, the one that started sayso.",
         variable: None,
+        names: Vec::new,
         get: |settings| settings.shell.map_or("", Shell::name).into(),
         set: |settings, text| {
             let shell = unless_empty(text).map(|name| name.parse()).transpose();
             shell.map(|shell| settings.shell = shell).map_err(|_| "bash, sh, zsh, fish, powershell or cmd".into())
         },
     },
+    switch!(
+        plain,
+        Some("SAYSO_PLAIN"),
+        "Labelled lines with no colour, symbols or redrawing, for screen readers and logs."
+    ),
+    switch!(
+        sentences,
+        Some("SAYSO_SENTENCES"),
+        "Automatic mode: a sentence typed at the shell's prompt goes to sayso."
+    ),
     Definition {
-        key: "plain",
-        about: "Labelled lines with no colour, symbols or redrawing, for screen readers and logs.",
-        variable: Some("SAYSO_PLAIN"),
-        get: |settings| settings.plain.into(),
-        set: |settings, text| switch(text).map(|plain| settings.plain = plain),
+        key: "panel_key",
+        about: "The key that opens the panel, such as `ctrl-g` or `alt-s`, or `none`. When empty, Ctrl+O unless you have bound that.",
+        variable: None,
+        names: Vec::new,
+        get: |settings| settings.panel_key.to_string().into(),
+        set: |settings, text| PanelKey::parse(text).map(|key| settings.panel_key = key),
     },
+    number!(panel_rows, 6..=100, "How many rows the panel may grow to."),
+    number!(choices, 1..=5, "How many choices the panel and `sayso fix` show."),
+    switch!(notify, None, "The REPL rings and sends a desktop notification when it waits and you have looked away."),
     number!(window_tokens, 2048..=1_048_576, "How many tokens the model can see. Piped text gets at most half."),
     number!(threads, 0..=512, "CPU threads for the on-device model. 0 is one for each core, up to 8."),
     number!(idle_seconds, 0..=u32::MAX, "How long the on-device model stays in memory when unused. 0 is for ever."),

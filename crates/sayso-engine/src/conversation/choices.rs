@@ -6,6 +6,7 @@ use sayso_core::{Plan, Shell};
 use sayso_guard::outline::{Call, outline};
 
 use super::{Action, Confidence, Conversation, Review, Source};
+use crate::Caller;
 use crate::prompt::Feedback;
 
 /// How often the model may give a plan that is no new choice.
@@ -17,6 +18,8 @@ pub struct Choices {
     pub known: VecDeque<(Plan, Source)>,
     offered: Vec<Review>,
     tries: usize,
+    /// The offer that the user's edit will replace.
+    edited: Option<usize>,
     is_closed: bool,
 }
 
@@ -28,7 +31,7 @@ impl Choices {
 
 impl Conversation<'_> {
     pub fn next_choice(&mut self) -> Action {
-        if self.choices.offered.len() == self.setup.choices {
+        if self.choices.offered.len() >= self.setup.choices {
             return self.stop_gathering();
         }
         if let Some((plan, source)) = self.choices.known.pop_front() {
@@ -47,6 +50,30 @@ impl Conversation<'_> {
         self.keep_this_plan();
         let review = std::mem::take(&mut self.choices.offered).swap_remove(index);
         self.show(review)
+    }
+
+    /// Looks for a choice beyond those that were offered.
+    pub fn one_more(&mut self) -> Action {
+        self.setup.choices = self.choices.offered.len() + 1;
+        self.reopen();
+        self.choices.tries = self.choices.offered.len();
+        self.next_choice()
+    }
+
+    /// Judges the user's edit of an offer anew, and offers it in that one's place.
+    pub fn edited(&mut self, index: usize, plan: Plan) -> Action {
+        self.setup.choices = self.choices.offered.len();
+        self.reopen();
+        self.choices.edited = Some(index);
+        self.consider(plan, Source::User, None)
+    }
+
+    /// Also after the caller has dropped an action.
+    fn reopen(&mut self) {
+        self.keep_this_plan();
+        (self.choices.is_closed, self.choices.edited) = (false, None);
+        let turn = |review: &Review| (review.judged.plan().clone(), Feedback::Another);
+        self.transcript.turns = self.choices.offered.iter().map(turn).collect();
     }
 
     /// What a plan does, in a few words.
@@ -73,10 +100,14 @@ impl Conversation<'_> {
     }
 
     pub(super) fn is_gathering(&self) -> bool {
-        self.setup.choices > 1 && !self.choices.is_closed
+        (self.setup.choices > 1 || self.setup.caller == Caller::Panel) && !self.choices.is_closed
     }
 
     pub(super) fn offer(&mut self, review: Review) -> Action {
+        if let Some(index) = self.choices.edited.take() {
+            self.choices.offered[index] = review.clone();
+            return Action::Offer(Box::new(review));
+        }
         let (plan, shell) = (review.judged.plan(), self.site.shell);
         let is_new =
             self.choices.offered.iter().all(|other| approach(other.judged.plan(), shell) != approach(plan, shell));

@@ -10,20 +10,21 @@ use std::time::Duration;
 use choices::Choices;
 use repair::Repair;
 pub use review::{Confidence, Review, Source};
-use sayso_core::{Attachment, Error, ErrorKind, Level, Plan, Prompt, Reply, Request, Result, Site, Step};
+use sayso_core::{Attachment, Error, ErrorKind, Level, Plan, Prompt, Reply, Request, Result, Site, Step, Wish};
 use sayso_exec::Report;
 use sayso_guard::{Approved, Consent, Doubt, Guard, Policy, Previewable, Refusal};
 use sayso_manual::Manual;
 use sayso_undo::Store;
 
 use crate::context::{Machine, describe_folder, find_program};
+use crate::follow_up::refers_back;
 use crate::grounding::Grounding;
 use crate::prompt::{Feedback, Style, Transcript};
 use crate::reply::{AnswerStream, Expectation, Proposal, Reader};
 use crate::script::as_one_command;
 use crate::secrets::Secrets;
 use crate::words::WORDS;
-use crate::{Foresight, Promise, Technique, Techniques};
+use crate::{Caller, Foresight, Promise, Technique, Techniques};
 
 const MAX_REVISIONS: usize = 3;
 const MAX_STEPWISE_STEPS: usize = 20;
@@ -69,6 +70,7 @@ pub struct Setup {
     /// How many plans the user wants to choose from.
     pub choices: usize,
     pub techniques: Techniques,
+    pub caller: Caller,
 }
 
 /// Why the model should see a command's output.
@@ -163,6 +165,14 @@ impl<'a> Conversation<'a> {
         }
     }
 
+    pub fn request(&self) -> &Request {
+        &self.transcript.request
+    }
+
+    pub fn caller(&self) -> Caller {
+        self.setup.caller
+    }
+
     /// Takes a plan from the user instead of from a model.
     pub fn propose(&mut self, plan: Plan) -> Action {
         self.consider(plan, Source::User, None)
@@ -171,7 +181,9 @@ impl<'a> Conversation<'a> {
     /// Answers without a model where that can be done. `remembered` is what the user last accepted for these words.
     pub fn look_up(&mut self, remembered: Option<Plan>) -> Action {
         self.on_device = Some(true);
-        if self.setup.style == Style::Stepwise || self.transcript.request.attachment.is_some() {
+        let request = &self.transcript.request;
+        let stands_alone = request.attachment.is_none() && request.wish == Wish::AsWorded && !self.is_follow_up();
+        if self.setup.style == Style::Stepwise || !stands_alone {
             return Action::Generate;
         }
         let still_fits = |plan: &Plan| self.vetting().is_none_or(|vetting| vetting.problems(plan).is_empty());
@@ -185,10 +197,14 @@ impl<'a> Conversation<'a> {
 
     pub fn prompt(&mut self, on_device: bool) -> Prompt {
         self.on_device = Some(on_device);
+        // They slow the on-device model, which also copies from them.
+        if on_device && !self.is_follow_up() && self.transcript.request.wish != Wish::Answer {
+            self.transcript.request.earlier.clear();
+        }
         let (techniques, grounding) = (&self.setup.techniques, &self.grounding);
         // With no checks, a server is asked at once. The on-device model cannot do without its example.
         let looks_up = on_device || self.setup.manual.is_some();
-        let has_example = looks_up && techniques.has(Technique::Example);
+        let has_example = looks_up && !self.is_follow_up() && techniques.has(Technique::Example);
         self.transcript.example = has_example.then(|| grounding.facts().example.clone()).flatten();
         // They cost the on-device model time, and made it no more often right.
         self.transcript.shapes = if looks_up && !on_device { grounding.shapes() } else { String::new() };
@@ -341,6 +357,10 @@ impl<'a> Conversation<'a> {
     /// Whether the plans are meant to reverse an earlier run.
     pub fn is_guess(&self) -> bool {
         self.transcript.request.reverses.is_some()
+    }
+
+    fn is_follow_up(&self) -> bool {
+        !self.transcript.request.earlier.is_empty() && refers_back(&self.transcript.request.intent)
     }
 
     fn in_style(&self, mut plan: Plan) -> Plan {

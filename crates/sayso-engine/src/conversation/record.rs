@@ -1,6 +1,6 @@
 //! A run as the journal may keep it: with every secret taken out.
 
-use sayso_core::{Level, Run, StepRun, Undo};
+use sayso_core::{Exchange, Level, Run, StepRun, Undo, Wish};
 use sayso_exec::Report;
 use sayso_guard::Judged;
 
@@ -32,6 +32,8 @@ impl Conversation<'_> {
             is_whole_answer: self.current.as_ref().is_some_and(|review| review.source != Source::Phrasebook)
                 && self.transcript.style != Style::Stepwise
                 && !self.transcript.has_untrusted_text()
+                && self.transcript.request.wish == Wish::AsWorded
+                && !self.is_follow_up()
                 && self.transcript.turns.iter().all(|(_, said)| matches!(said, Feedback::Revision(_))),
             redacted: steps.iter().zip(&plan.steps).any(|(stored, step)| stored.command != step.command),
             undo: promise.undo,
@@ -43,6 +45,12 @@ impl Conversation<'_> {
             is_undo: reverses.is_some(),
             ..Run::new(judged.site().shell, folder, judged.level(), steps)
         }
+    }
+
+    /// The request and its answer, for the folder's chat.
+    pub fn chat_entry(&self, answer: &str) -> Exchange {
+        let [request, reply] = [&self.transcript.request.intent, answer].map(|text| self.secrets.remove_from(text));
+        Exchange { request, reply, is_answer: true }
     }
 
     pub fn holds_secret(&self, command: &str) -> bool {

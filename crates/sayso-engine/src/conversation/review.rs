@@ -1,13 +1,14 @@
 //! From a plan to all that the user is told about it: its verdict, its problems, its changes and its undo.
 
-use sayso_core::{Level, Plan};
+use sayso_core::{Level, Plan, Undo};
 use sayso_exec::Previewed;
 use sayso_guard::{Doubt, Gate, Judged};
 use serde::Serialize;
 
 use super::{Action, Conversation};
+use crate::own_shell::own_shell_steps;
 use crate::vetting::Vetting;
-use crate::{Forecast, Foresight, Promise, Technique, secrets};
+use crate::{Caller, Forecast, Foresight, Promise, Technique, secrets};
 
 #[derive(Clone, Debug)]
 pub struct Review {
@@ -19,6 +20,8 @@ pub struct Review {
     /// Absent when nobody would see it.
     pub forecast: Option<Forecast>,
     pub promise: Promise,
+    /// This many of its last steps are left to the user's own shell.
+    pub own_shell_steps: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -46,7 +49,8 @@ pub enum Confidence {
 
 impl Review {
     pub(super) fn new(judged: Judged, source: Source) -> Self {
-        Self { judged, gate: Gate::Key, source, problems: None, forecast: None, promise: Promise::none(None) }
+        let promise = Promise::none(None);
+        Self { judged, gate: Gate::Key, source, problems: None, forecast: None, promise, own_shell_steps: 0 }
     }
 
     pub fn confidence(&self) -> Confidence {
@@ -72,11 +76,16 @@ impl Conversation<'_> {
         }
         let problems =
             vetting.map(|vetting| vetting.problems(&plan).into_iter().map(|(_, problem)| problem.message).collect());
-        let judged = self.guard.judge(plan, self.site.clone());
+        let own_shell_steps =
+            if self.setup.caller == Caller::Hook { own_shell_steps(&plan, self.site.shell) } else { 0 };
+        // The phrasebook means the standard programs, and an alias may stand for one with other flags.
+        let is_bare = source == Source::Phrasebook && own_shell_steps == 0 && self.setup.caller != Caller::Panel;
+        let bare_guard = is_bare.then(|| self.guard.for_bare_shell());
+        let judged = bare_guard.as_ref().unwrap_or(self.guard).judge(plan, self.site.clone());
         let judged = doubt.or(self.is_guess().then_some(Doubt::Guess)).into_iter().fold(judged, Judged::doubted);
         // Told its error, the on-device model took twice as long and was no more often right.
         self.repair.begin(source == Source::Model && self.on_device == Some(false));
-        self.look_ahead(Review { problems, ..Review::new(judged, source) })
+        self.look_ahead(Review { problems, own_shell_steps, ..Review::new(judged, source) })
     }
 
     pub(super) fn look_ahead(&mut self, mut review: Review) -> Action {
@@ -120,6 +129,11 @@ impl Conversation<'_> {
         self.promise(review, forecast)
     }
 
+    /// Of the plan that is about to run.
+    pub fn own_shell_steps(&self) -> usize {
+        self.current.as_ref().map_or(0, |review| review.own_shell_steps)
+    }
+
     /// The gate of the plan that is being previewed, as far as its text tells. Nothing while choices are gathered.
     pub fn pending_gate(&self) -> Option<Gate> {
         self.current.as_ref().filter(|_| !self.is_gathering()).map(|review| review.gate)
@@ -151,7 +165,15 @@ impl Conversation<'_> {
     }
 
     fn promise(&mut self, review: Review, forecast: Forecast) -> Action {
-        let promise = Promise::new(&review.judged, &forecast, self.setup.store.as_ref().map_err(|reason| *reason));
+        let is_all_left = review.own_shell_steps == review.judged.plan().steps.len();
+        let store = match &self.setup.store {
+            _ if is_all_left || self.setup.caller == Caller::Panel => Err("your own shell runs it"),
+            store => store.as_ref().map_err(|reason| *reason),
+        };
+        let mut promise = Promise::new(&review.judged, &forecast, store);
+        if review.own_shell_steps > 0 && promise.undo == Undo::Exact {
+            (promise.undo, promise.caveat) = (Undo::Partial, Some("your own shell runs its last step".into()));
+        }
         self.weigh(Review { forecast: Some(forecast), promise, ..review })
     }
 }

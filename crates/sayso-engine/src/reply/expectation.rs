@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use sayso_core::Request;
+use sayso_core::{Request, Wish};
 
 use crate::words::WORDS;
 
@@ -30,7 +30,9 @@ impl Expectation {
                 .into_iter()
                 .any(|word| WORDS.machine_words.has(word) || WORDS.machine_words.has(word.trim_end_matches('s')))
         };
-        if asks_meaning || WORDS.explanation_starts.starts(intent) {
+        if matches!(request.wish, Wish::Fix(_)) {
+            Self::Either
+        } else if request.wish == Wish::Answer || asks_meaning || WORDS.explanation_starts.starts(intent) {
             Self::Answer
         } else if WORDS.explanation_phrases.occurs_in(intent) && !names_a_file() {
             if has_machine_word() { Self::Either } else { Self::Answer }

@@ -38,9 +38,11 @@ impl<'a> Judge<'a> {
                 .or_else(|| folds_case.then(|| bodies.iter().find(|(other, _)| is_named(other)))?.map(|found| found.1))
         };
         let alias = find(&guard.aliases).filter(|_| may_be_alias && !is_expanding);
+        let function = find(&guard.functions).filter(|_| alias.is_none());
+        alias.or(function).into_iter().for_each(|body| self.effects.expand(name, body, alias.is_some()));
         let body = alias
             .map(|body| format!("{} {}", body.trim_end(), syntax::all_arguments(self.shell)))
-            .or_else(|| find(&guard.functions).cloned());
+            .or_else(|| function.cloned());
         self.spend(self.state.functions.len());
         let defined: Vec<_> = self.state.functions.iter().filter(|f| is_named(&f.0)).map(|f| Rc::clone(&f.1)).collect();
         if body.is_none() && defined.is_empty() {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use sayso_core::{Beyond, Effects, Level, Target, Touch};
+use sayso_core::{Beyond, Effects, Level, Target, Touch, UserCommand};
 
 use super::Judge;
 use super::call::Call;
@@ -15,6 +15,7 @@ pub struct Gathered {
     targets: Vec<Target>,
     seen_targets: HashSet<(String, bool, u8)>,
     programs: Vec<String>,
+    user_commands: Vec<UserCommand>,
     beyond: BTreeSet<Beyond>,
     shreds: bool,
     may_change_files: bool,
@@ -52,6 +53,12 @@ impl Gathered {
         let is_member = name.ends_with("()") || (name.starts_with('[') && name.contains(']'));
         if word.is_known() && !word.glob && !is_member && !self.programs.contains(&word.text) {
             self.programs.push(word.text.clone());
+        }
+    }
+
+    pub fn expand(&mut self, name: &str, body: &str, is_alias: bool) {
+        if !self.user_commands.iter().any(|known| known.name == name && known.is_alias == is_alias) {
+            self.user_commands.push(UserCommand { name: name.into(), body: body.into(), is_alias });
         }
     }
 
@@ -93,6 +100,7 @@ impl Judge<'_> {
             beyond: gathered.beyond.into_iter().collect(),
             programs: gathered.programs,
             shreds: gathered.shreds,
+            user_commands: gathered.user_commands,
         }
     }
 

@@ -3,6 +3,7 @@
 mod split;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use sayso_core::Shell;
 pub use split::{Invocation, parse};
 
 /// Turns plain language into shell commands
@@ -13,8 +14,9 @@ pub use split::{Invocation, parse};
     args_override_self = true,
     args_conflicts_with_subcommands = true,
     disable_help_subcommand = true,
-    override_usage = "sayso [OPTIONS] REQUEST...\n       sayso COMMAND ...",
-    after_help = "Quoting the request is optional, and options may also follow it. `--` makes the rest a request.\n\
+    override_usage = "sayso [OPTIONS] REQUEST...\n       sayso [OPTIONS]\n       sayso COMMAND ...",
+    after_help = "With no request, sayso opens a REPL.\n\
+                  Quoting the request is optional, and options may also follow it. `--` makes the rest a request.\n\
                   `sayso plan REQUEST` is `sayso --print REQUEST`.\n\n\
                   Exit status: the command's own when it ran; 2 for usage; 125 when sayso failed;\n\
                   126 when declined, refused or blocked; 130 when interrupted."
@@ -108,6 +110,21 @@ pub enum Command {
     History(History),
     /// Show the latest run
     Last,
+    /// Load the hooks in each new shell, or no longer
+    #[command(disable_help_subcommand = true)]
+    Hooks {
+        #[command(subcommand)]
+        action: HooksAction,
+        /// [default: the shell in use]
+        #[arg(long, value_name = "NAME", global = true)]
+        shell: Option<Shell>,
+    },
+    /// Print the hooks' code for bash, zsh, fish or powershell
+    Init { shell: Shell },
+    /// Pause the hooks in this terminal
+    Off,
+    /// Resume them
+    On,
     /// Manage the on-device model
     #[command(disable_help_subcommand = true)]
     Model {
@@ -201,6 +218,20 @@ pub struct History {
     pub clear: bool,
 }
 
+#[derive(Subcommand, Clone, Copy, Debug)]
+pub enum HooksAction {
+    /// Add a block to the shell's start-up file
+    Install {
+        /// Leave sentences at the prompt to the shell
+        #[arg(long)]
+        no_sentences: bool,
+    },
+    /// Show what `install` would change
+    Diff,
+    /// Take the block out again
+    Uninstall,
+}
+
 #[derive(Subcommand, Debug)]
 pub enum ModelAction {
     /// Show the model in use and its background process
@@ -243,6 +274,8 @@ pub enum ConfigAction {
 pub enum BatchKind {
     /// From {"cmd", "shell"} to {"level", "reasons"}
     Verdict,
+    /// From {"line"} to {"route"}: shell or request
+    Route,
     /// From {"text"} to {"text"} without secrets
     Redact,
 }

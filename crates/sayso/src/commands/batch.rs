@@ -6,9 +6,11 @@ use std::path::PathBuf;
 
 use sayso_core::{Context, Error, Result, Shell, Site};
 use sayso_guard::Guard;
+use sayso_route::Route;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::hooks::Here;
 use crate::app::App;
 use crate::args::BatchKind;
 use crate::rules;
@@ -24,6 +26,13 @@ struct VerdictCase {
     aliases: BTreeMap<String, String>,
     #[serde(default)]
     functions: BTreeMap<String, String>,
+}
+
+#[derive(Deserialize)]
+struct RouteCase {
+    line: String,
+    #[serde(default)]
+    cwd: PathBuf,
 }
 
 #[derive(Deserialize)]
@@ -45,6 +54,10 @@ pub fn run(app: &App, kind: BatchKind) -> Result<()> {
                 )
             })
         }
+        BatchKind::Route => each_line(app, |case: RouteCase| {
+            let route = sayso_route::route(&case.line, &Here { folder: &case.cwd, known_to_shell: None });
+            json!({ "route": if matches!(route, Route::Shell) { "shell" } else { "request" } })
+        }),
         BatchKind::Redact => each_line(app, |case: RedactCase| json!({ "text": sayso_redact::redact(&case.text) })),
     }
 }

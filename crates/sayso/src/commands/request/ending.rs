@@ -35,6 +35,7 @@ impl Driver<'_> {
 
     fn answer(&mut self, text: &str, cut_off: bool) -> Result<i32> {
         self.result["answer"] = text.into();
+        self.exchange.get_or_insert_with(|| (self.conversation.chat_entry(text), false));
         let for_a_script = self.options.print || self.options.copy;
         if (for_a_script || self.app.yes) && self.conversation.is_unmet_by(text) {
             let said = if self.streamed { String::new() } else { format!(": {}", sayso_core::text::clip(text, 400)) };

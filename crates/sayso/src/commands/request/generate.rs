@@ -1,23 +1,19 @@
 //! Asking the model: choosing it, showing that it works, and passing on an answer as it comes.
 
-use sayso_core::settings::Provider;
-use sayso_core::{Error, Model, Progress, Result};
+use sayso_core::{Error, Progress, Result};
 use sayso_engine::{Action, Sharing};
-use sayso_local::{Choice, Library, LocalModel};
-use sayso_providers::OpenAiCompatible;
-use sayso_ui::{StatusLine, escape, escape_line};
+use sayso_ui::{StatusLine, Terminal, escape, escape_line};
 
 use super::Driver;
 use super::timing::timed;
-use crate::app::App;
-use crate::download::download;
+use crate::models;
 
 impl Driver<'_> {
     pub fn generate(&mut self) -> Result<Action> {
         let app = self.app;
         let model = match &mut self.model {
             Some(model) => model,
-            unopened => unopened.insert(timed(&mut self.timing.waiting, || open_model(app))?),
+            unopened => unopened.insert(timed(&mut self.timing.waiting, || models::open(app))?),
         };
         self.result["model"] = model.name().into();
         let prompt = self.conversation.prompt(model.is_on_device());
@@ -39,7 +35,9 @@ impl Driver<'_> {
             }
             (Progress::Text(_), None) => {}
         };
+        let watch = self.terminal.as_ref().and_then(Terminal::watch_focus);
         let reply = timed(&mut self.timing.model, || model.generate(&prompt, &app.cancel, &mut on_progress));
+        drop(watch);
         status.clear();
         unwritable.map_or(Ok(()), Err)?;
         let held_back = stream.as_ref().and_then(|stream| stream.finish());
@@ -52,15 +50,7 @@ impl Driver<'_> {
 
     /// Whether one can be asked without a download.
     pub fn has_model(&self) -> bool {
-        let (library, settings) = (Library::new(&self.app.folders), &self.app.settings);
-        let is_here = || {
-            library
-                .current(settings.model.as_deref())
-                .ok()
-                .flatten()
-                .is_some_and(|choice| library.path(&choice).is_file())
-        };
-        self.model.is_some() || settings.provider == Provider::Custom || is_here()
+        self.model.is_some() || models::open_without_download(self.app).is_ok()
     }
 
     pub fn ask_to_share(&mut self, sharing: Sharing) -> Result<Action> {
@@ -76,18 +66,4 @@ impl Driver<'_> {
         let agreed = timed(&mut self.timing.waiting, || terminal.confirm(&question))?;
         Ok(self.conversation.shared(agreed))
     }
-}
-
-fn open_model(app: &App) -> Result<Box<dyn Model>> {
-    if app.settings.provider == Provider::Custom {
-        return Ok(Box::new(OpenAiCompatible::new(&app.settings)?));
-    }
-    sayso_local::check_cpu()?;
-    let library = Library::new(&app.folders);
-    let choice = match library.current(app.settings.model.as_deref())? {
-        Some(Choice::Hub(entry)) if !library.entry_path(&entry).is_file() => Choice::Hub(download(app, Some(entry))?),
-        Some(choice) => choice,
-        None => Choice::Hub(download(app, None)?),
-    };
-    Ok(Box::new(LocalModel::new(choice.name(), library.path(&choice), &app.settings, &app.folders)?))
 }

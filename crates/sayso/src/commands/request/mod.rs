@@ -7,15 +7,17 @@ mod pipe;
 mod preview;
 mod review;
 mod running;
-mod setup;
+pub mod setup;
+mod state;
 mod timing;
 mod title;
 
+use std::io::{self, IsTerminal};
 use std::path::Path;
 
 use sayso_core::settings::Provider;
-use sayso_core::{Attachment, Error, ErrorKind, Level, Model, Plan, Request, Result, Run, Site};
-use sayso_engine::{Action, Context, Conversation, Machine};
+use sayso_core::{Attachment, Error, ErrorKind, Exchange, Level, Model, Plan, Request, Result, Run, Site};
+use sayso_engine::{Action, Context, Conversation, Machine, Thread};
 use sayso_exec::{Exports, Input, Report};
 use sayso_guard::{Doubt, Guard};
 use sayso_store::Journal;
@@ -50,6 +52,8 @@ struct Driver<'a> {
     shown_level: Option<Level>,
     last_doubt: Option<Doubt>,
     last_report: Option<Report>,
+    /// What a later turn is to know of this one, and whether that is what ran last.
+    exchange: Option<(Exchange, bool)>,
 }
 
 pub fn run(options: &Options, intent: String, output: &mut Output) -> Result<i32> {
@@ -57,14 +61,48 @@ pub fn run(options: &Options, intent: String, output: &mut Output) -> Result<i32
     title::hide_arguments();
     let app = App::load(&options.common, options.overrides(), output)?;
     sayso_exec::cancel_on_interrupt(&app.cancel);
+    if intent.is_empty() && options.exec.is_none() && !options.runs_nothing() && !app.json && io::stdin().is_terminal()
+    {
+        return super::repl::run(app, options);
+    }
     let (request, input, piped_intent) = timed(&mut timing.waiting, || read_request(&app, options, intent))?;
     let context = Context::here(app.settings.shell, &app.folders)?;
-    let guard = rules::load_guard(&app.folders)?;
-    // A provider that the user names is always asked.
-    let words = (app.settings.provider == Provider::Auto && options.model.is_none()).then(|| request.intent.clone());
+    let guard = rules::guard_for(&app, &context)?;
     let mut driver = Driver::new(&app, options, &guard, context, request, piped_intent)?;
     (driver.input, driver.timing) = (input, timing);
-    driver.drive(options.exec.as_deref().map(Plan::single), words)
+    driver.drive(options.exec.as_deref().map(Plan::single))
+}
+
+/// One request of a REPL, which is added to its `thread`.
+pub fn turn(app: &App, options: &Options, request: Request, plan: Option<Plan>, thread: &mut Thread) -> Result<i32> {
+    check_length(&request)?;
+    let context = Context::here(app.settings.shell, &app.folders)?;
+    let guard = rules::guard_for(app, &context)?;
+    let mut driver = Driver::new(app, options, &guard, context, request, false)?;
+    let status = driver.drive(plan);
+    if let Some((exchange, has_run)) = driver.exchange {
+        let report = driver.last_report.as_ref().filter(|_| has_run);
+        thread.push(exchange, report.map(|report| (report.output.as_str(), report.status)));
+    }
+    status
+}
+
+/// What needs no model comes first, unless the user has named who is to answer.
+pub fn first_action(app: &App, conversation: &mut Conversation<'_>, context: &Context) -> Action {
+    if app.settings.provider != Provider::Auto || app.names_model {
+        return Action::Generate;
+    }
+    // A journal that cannot be read is reported when something runs.
+    let journal = Journal::open_existing(&app.folders.data).ok().flatten();
+    let remembered = journal.and_then(|journal| journal.recall(&conversation.request().intent, &context.site).ok()?);
+    conversation.look_up(remembered)
+}
+
+/// How every plan's environment differs from sayso's.
+pub fn exports() -> Exports {
+    let mut exports = Exports::default();
+    exports.withhold(sayso_providers::API_KEY_VARIABLE);
+    exports
 }
 
 /// Puts a command to the user that may reverse what `run` did beyond files. Without a `plan`, the model is asked.
@@ -74,7 +112,7 @@ pub fn reverse(app: &App, run: &Run, plan: Option<Plan>) -> Result<i32> {
         context.site = Site { folder: run.folder.clone().into(), ..context.site };
     }
     let (guard, options) = (rules::load_guard(&app.folders)?, Options::default());
-    Driver::new(app, &options, &guard, context, sayso_engine::reversal(run), false)?.drive(plan, None)
+    Driver::new(app, &options, &guard, context, sayso_engine::reversal(run), false)?.drive(plan)
 }
 
 impl<'a> Driver<'a> {
@@ -87,11 +125,9 @@ impl<'a> Driver<'a> {
         piped_intent: bool,
     ) -> Result<Self> {
         let terminal = app.terminal();
-        let setup = setup::read(app, options, terminal.is_some(), piped_intent)?;
+        let setup = setup::read(app, options, &context, terminal.is_some(), piped_intent)?;
         let conversation =
             Conversation::new(guard, setup, context.site.clone(), Machine::load(&app.folders.cache), request);
-        let mut exports = Exports::default();
-        exports.withhold(sayso_providers::API_KEY_VARIABLE);
         Ok(Self {
             app,
             options,
@@ -101,13 +137,14 @@ impl<'a> Driver<'a> {
             terminal,
             model: None,
             input: Input::Inherit,
-            exports,
+            exports: exports(),
             timing: Timing::start(),
             result: json!({}),
             streamed: false,
             shown_level: None,
             last_doubt: None,
             last_report: None,
+            exchange: None,
         })
     }
 }
@@ -134,17 +171,21 @@ fn read_request(app: &App, options: &Options, intent: String) -> Result<(Request
             );
         }
     };
+    check_length(&request).map(|()| (request, input, piped_intent))
+}
+
+fn check_length(request: &Request) -> Result<()> {
     if request.intent.len() > MAX_INTENT_BYTES {
         return Err(Error::usage("the request is longer than 64 KiB")
             .hint("pipe the text in, and say what to do with it as arguments"));
     }
-    Ok((request, input, piped_intent))
+    Ok(())
 }
 
 impl Driver<'_> {
-    /// Without a `plan`, `words` are looked up, and without those the model is asked.
-    fn drive(mut self, plan: Option<Plan>, words: Option<String>) -> Result<i32> {
-        let status = match (self.converse(plan, words), self.last_status()) {
+    /// Without a `plan`, one is looked for.
+    fn drive(&mut self, plan: Option<Plan>) -> Result<i32> {
+        let status = match (self.converse(plan), self.last_status()) {
             // Once a command has failed, its status says more than that no better plan was found.
             (Err(error), status @ 1..) if matches!(error.kind, ErrorKind::Failed | ErrorKind::TooLong) => {
                 self.app.output.warning(&error);
@@ -171,15 +212,11 @@ impl Driver<'_> {
         self.last_report.as_ref().map_or(0, |report| report.status)
     }
 
-    fn converse(&mut self, plan: Option<Plan>, words: Option<String>) -> Result<i32> {
-        let mut action = match (plan, words) {
-            (Some(plan), _) => self.conversation.propose(plan),
-            (None, Some(words)) => {
-                // A journal that cannot be read is reported when something runs.
-                let journal = Journal::open_existing(&self.app.folders.data).ok().flatten();
-                self.conversation.look_up(journal.and_then(|journal| journal.recall(&words, &self.context.site).ok()?))
-            }
-            (None, None) => Action::Generate,
+    fn converse(&mut self, plan: Option<Plan>) -> Result<i32> {
+        let mut action = match plan {
+            Some(plan) => self.conversation.propose(plan),
+            None if self.conversation.is_guess() => Action::Generate,
+            None => first_action(self.app, &mut self.conversation, &self.context),
         };
         loop {
             action = match action {

@@ -1,6 +1,6 @@
 //! What becomes of a judged plan: it is printed, copied, run unasked, or put to the user.
 
-use sayso_core::{Error, Level, Result};
+use sayso_core::{Error, Exchange, Level, Result};
 use sayso_engine::{Action, Decision, Ending, Review, as_one_command};
 use sayso_guard::{Consent, Doubt, Gate, Judged, Refusal, Shape};
 use sayso_store::Journal;
@@ -16,6 +16,10 @@ impl Driver<'_> {
         let (judged, gate) = (&review.judged, review.gate);
         let rows = self.checks(review);
         self.describe(review, &rows);
+        // A revised plan that is turned down must not hide the run that failed.
+        if self.last_report.is_none() {
+            self.exchange = Some((self.exchange_of(judged), false));
+        }
         if self.only_shows(gate) {
             return self.show(review, &rows, self.options.copy);
         }
@@ -56,6 +60,11 @@ impl Driver<'_> {
             }
         };
         Ok(self.conversation.decided(decision))
+    }
+
+    pub fn exchange_of(&self, judged: &Judged) -> Exchange {
+        let reply = as_one_command(judged.plan(), judged.site().shell);
+        Exchange { request: self.conversation.request().intent.clone(), reply, is_answer: false }
     }
 
     pub fn only_shows(&self, gate: Gate) -> bool {

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use sayso_core::{Error, ErrorKind, Result, Run, Undo};
-use sayso_engine::{Action, Promise};
+use sayso_engine::{Action, Caller, Promise};
 use sayso_exec::{Keeper, Kept, Options, Report};
 use sayso_guard::Approved;
 use sayso_snapshot::{Snapshot, Snapshots};
@@ -55,6 +55,8 @@ impl Driver<'_> {
             exports: &mut self.exports,
             announcements: &announcements,
             followed: self.options.no_plan,
+            keeps_state: self.conversation.caller() != Caller::Other,
+            own_shell_steps: self.conversation.own_shell_steps(),
             output_to_stderr: self.app.json,
         };
         let report = sayso_exec::run(approved, options, keeper)?;
@@ -71,6 +73,8 @@ impl Driver<'_> {
         let finish_with_room = |journal| finish(&journal).or_else(|_| (store.make_room(), finish(&journal)).1);
         journal.map_or(Ok(()), finish_with_room).unwrap_or_else(unrecorded);
         self.report(&entry, &report);
+        self.carry_over(&judged, &report).unwrap_or_else(|error| output.warning(&error));
+        self.exchange = Some((self.exchange_of(&judged), true));
         if let Some(kept) = &report.kept {
             self.report_undo(promise, kept);
             store.prune();

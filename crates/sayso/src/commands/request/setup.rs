@@ -3,14 +3,14 @@
 use std::time::Duration;
 
 use sayso_core::Result;
-use sayso_engine::{Foresight, Setup, Style, Techniques};
+use sayso_engine::{Caller, Context, Foresight, Setup, Style, Techniques};
 use sayso_guard::Policy;
 use sayso_manual::Manual;
 
 use crate::app::App;
 use crate::args::Options;
 
-pub fn read(app: &App, options: &Options, has_terminal: bool, piped_intent: bool) -> Result<Setup> {
+pub fn read(app: &App, options: &Options, context: &Context, has_terminal: bool, piped_intent: bool) -> Result<Setup> {
     let settings = &app.settings;
     let only_prints = (options.print || options.copy) && !options.dry_run && !app.json;
     Ok(Setup {
@@ -44,5 +44,10 @@ pub fn read(app: &App, options: &Options, has_terminal: bool, piped_intent: bool
         repair_time: Duration::from_secs(settings.repair_seconds.into()),
         choices: options.choices.unwrap_or(1).into(),
         techniques: Techniques::from_environment()?,
+        caller: match &app.hook {
+            // It can take a folder and exports from a shell of another language, and no steps.
+            Some(hook) if app.caller == Caller::Hook && hook.shell != context.site.shell => Caller::Repl,
+            _ => app.caller,
+        },
     })
 }
