@@ -1,2 +1,2 @@
 # For zsh plugin managers. `sayso config set sentences true` turns on automatic mode.
-if (( $+commands[sayso] )); then eval "$(command sayso init zsh)"; fi
+if command -v sayso > /dev/null; then eval "$(command sayso init zsh)"; fi

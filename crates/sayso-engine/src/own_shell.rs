@@ -37,6 +37,10 @@ pub fn ends_in_shell_state(plan: &Plan, shell: Shell) -> bool {
 /// Nothing unless the step calls only those.
 fn state_builtins(step: &Step, shell: Shell) -> Option<Vec<String>> {
     let outline = outline(&step.command, shell).ok().filter(|outline| outline.functions.is_empty())?;
+    // PowerShell's dot is an operator, and no word of the call.
+    if shell == Shell::PowerShell && step.command.starts_with(". ") && outline.calls.len() == 1 {
+        return Some(vec![".".into()]);
+    }
     outline.calls.iter().map(|call| state_builtin(call).map(String::from)).collect()
 }
 

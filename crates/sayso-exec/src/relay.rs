@@ -4,9 +4,10 @@ use std::fs::File;
 use std::io::{self, ErrorKind, Read, Write};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
 
 use libc::pid_t;
-use rustix::event::{PollFd, PollFlags};
+use rustix::event::{PollFd, PollFlags, Timespec};
 
 use crate::pty::{self, Pty};
 use crate::signals::{self, Signals};
@@ -15,6 +16,8 @@ use crate::tail::Tail;
 const BUFFER_BYTES: usize = 64 << 10;
 /// More than a pipe holds, so that all the shell wrote is read, while a busy background job cannot keep sayso.
 const FINAL_READS: usize = 64;
+/// Keys stay with the user's shell for this long, since a command that ends sooner was not meant to read them.
+const TYPED_AHEAD: Duration = Duration::from_millis(150);
 const MAX_REPORT_BYTES: usize = 4 << 20;
 
 /// One of the shell's outputs and where it goes. With nowhere to go, it is the driver's report.
@@ -51,11 +54,12 @@ impl Relay {
         let mut relayed = Relayed::default();
         let mut buffer = vec![0; BUFFER_BYTES];
         let mut unsent_keys = Vec::new();
-        let mut keyboard_open = true;
+        let (mut keyboard_open, started) = (true, Instant::now());
         self.channels.iter().try_for_each(|channel| rustix::io::ioctl_fionbio(&channel.from, true))?;
         self.pty.iter().for_each(Pty::take_keyboard);
         loop {
-            let (signalled, keys_came) = self.wait(keyboard_open, !unsent_keys.is_empty())?;
+            let delay = TYPED_AHEAD.checked_sub(started.elapsed()).filter(|_| self.pty.is_some());
+            let (signalled, keys_came) = self.wait(keyboard_open && delay.is_none(), !unsent_keys.is_empty(), delay)?;
             self.channels.retain_mut(|channel| !matches!(channel.pump(&mut buffer, &mut relayed), Flow::Closed));
             if let Some(pty @ Pty { keyboard: Some(keyboard), .. }) = &self.pty {
                 if keys_came {
@@ -83,7 +87,7 @@ impl Relay {
     }
 
     /// Returns whether a signal came, and whether keys did.
-    fn wait(&self, keyboard_open: bool, has_unsent_keys: bool) -> io::Result<(bool, bool)> {
+    fn wait(&self, keyboard_open: bool, has_unsent_keys: bool, patience: Option<Duration>) -> io::Result<(bool, bool)> {
         let readable = |descriptor| PollFd::from_borrowed_fd(descriptor, PollFlags::IN);
         let keyboard =
             self.pty.as_ref().and_then(|pty| pty.keyboard.as_ref()).filter(|_| keyboard_open && !has_unsent_keys);
@@ -91,7 +95,8 @@ impl Relay {
         watched.extend(keyboard.map(File::as_fd).map(readable));
         watched.extend(self.channels.iter().map(|channel| readable(channel.from.as_fd())));
         watched.extend(self.pty.iter().filter(|_| has_unsent_keys).map(|pty| PollFd::new(&pty.master, PollFlags::OUT)));
-        rustix::io::retry_on_intr(|| rustix::event::poll(&mut watched, None))?;
+        let patience = patience.and_then(|patience| Timespec::try_from(patience).ok());
+        rustix::io::retry_on_intr(|| rustix::event::poll(&mut watched, patience.as_ref()))?;
         Ok((!watched[0].revents().is_empty(), keyboard.is_some() && !watched[1].revents().is_empty()))
     }
 

@@ -82,6 +82,11 @@ function __sayso_remember
         set -l text (string replace -a \\ \\\\ -- $argv[1] | string join '\n')
         printf '- cmd: %s\n  when: %s\n' $text (command date +%s) >>$__fish_user_data_dir/{$fish_history}_history
         builtin history merge
+        # It merges at most once a second.
+        if test "$history[1]" != "$argv[1]"
+            command sleep 1
+            builtin history merge
+        end
     end
 end
 

@@ -80,6 +80,8 @@ function __sayso_bind {
     for keymap in emacs viins vicmd; do bindkey -M $keymap $__sayso_key sayso-panel; done
 }
 
-typeset -ga preexec_functions precmd_functions
-preexec_functions=("${(@)preexec_functions:#__sayso_*}" __sayso_preexec)
-precmd_functions=(__sayso_bind __sayso_precmd "${(@)precmd_functions:#__sayso_*}")
+() {
+    emulate -L zsh
+    typeset -ga preexec_functions=(${preexec_functions:#__sayso_*} __sayso_preexec)
+    typeset -ga precmd_functions=(__sayso_bind __sayso_precmd ${precmd_functions:#__sayso_*})
+}

@@ -57,7 +57,7 @@ fn bash_functions(listing: &str) -> impl Iterator<Item = (&str, &str)> {
 fn fish_functions(listing: &str) -> impl Iterator<Item = (&str, String)> {
     sections(listing, |rest| rest.starts_with("# Defined ")).filter_map(|text| {
         let (head, body) = text.split_once("\nfunction ")?.1.split_once('\n')?;
-        let names = head.rsplit_once(" --argument-names ").map_or("", |(_, names)| names).split(' ');
+        let names = head.rsplit_once(" --argument").map_or("", |(_, names)| names).split(' ').skip(1);
         let names = names.take_while(|name| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_'));
         let arguments: String = names.zip(1..).map(|(name, place)| format!("set -l {name} $argv[{place}]\n")).collect();
         Some((head.split(' ').next()?, arguments + body.trim_end().strip_suffix("end")?))

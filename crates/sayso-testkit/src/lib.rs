@@ -4,6 +4,7 @@
 mod forbid;
 mod home;
 mod model_server;
+mod prompt;
 mod server;
 mod terminal;
 mod tree;
@@ -12,12 +13,13 @@ use std::time::{Duration, Instant};
 
 pub use home::{Finished, Home};
 pub use model_server::{ModelServer, Scripted};
+pub use prompt::Prompt;
 pub use server::{Authority, Exchange, Received, Server};
 pub use terminal::Terminal;
 pub use tree::Tree;
 
 /// Only a failing test waits this long. It is generous because tests share few cores.
-const PATIENCE: Duration = Duration::from_secs(60);
+const PATIENCE: Duration = Duration::from_secs(15);
 
 /// Whether `condition` came true in time.
 pub fn eventually(mut condition: impl FnMut() -> bool) -> bool {

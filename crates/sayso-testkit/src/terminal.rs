@@ -64,6 +64,10 @@ impl Terminal {
                 for _ in buffer[..length].windows(4).filter(|bytes| bytes == b"\x1b[6n") {
                     let _ = write!(reader, "\x1b[{};{}R", row + 1, column + 1);
                 }
+                // fish also asks what kind of terminal it is.
+                for _ in buffer[..length].windows(4).filter(|bytes| bytes == b"\x1b[0c") {
+                    let _ = write!(reader, "\x1b[?62c");
+                }
             }
         });
         Self { child, master, slave, display, modes_at_start }
@@ -94,6 +98,19 @@ impl Terminal {
             self.screen()
         );
         self
+    }
+
+    #[track_caller]
+    pub fn expect_gone(&mut self, text: &str) -> &mut Self {
+        assert!(eventually(|| !self.screen().contains(text)), "{text:?} stays on:\n{}", self.screen());
+        self
+    }
+
+    /// What stands before the cursor on its row.
+    pub fn before_cursor(&self) -> String {
+        let display = self.display.lock().unwrap();
+        let (row, column) = display.screen.screen().cursor_position();
+        display.screen.screen().contents_between(row, 0, row, column)
     }
 
     pub fn press(&mut self, keys: &str) -> &mut Self {

@@ -111,14 +111,7 @@ pub enum Command {
     /// Show the latest run
     Last,
     /// Load the hooks in each new shell, or no longer
-    #[command(disable_help_subcommand = true)]
-    Hooks {
-        #[command(subcommand)]
-        action: HooksAction,
-        /// [default: the shell in use]
-        #[arg(long, value_name = "NAME", global = true)]
-        shell: Option<Shell>,
-    },
+    Hooks(Hooks),
     /// Print the hooks' code for bash, zsh, fish or powershell
     Init { shell: Shell },
     /// Pause the hooks in this terminal
@@ -218,14 +211,23 @@ pub struct History {
     pub clear: bool,
 }
 
-#[derive(Subcommand, Clone, Copy, Debug)]
+#[derive(Args, Debug)]
+pub struct Hooks {
+    pub action: HooksAction,
+    /// [default: the shell in use]
+    #[arg(value_name = "SHELL")]
+    pub named: Option<Shell>,
+    #[arg(long = "shell", hide = true)]
+    pub named_by_option: Option<Shell>,
+    /// Leave sentences at the prompt to the shell
+    #[arg(long)]
+    pub no_sentences: bool,
+}
+
+#[derive(ValueEnum, Clone, Copy, Debug)]
 pub enum HooksAction {
     /// Add a block to the shell's start-up file
-    Install {
-        /// Leave sentences at the prompt to the shell
-        #[arg(long)]
-        no_sentences: bool,
-    },
+    Install,
     /// Show what `install` would change
     Diff,
     /// Take the block out again

@@ -12,7 +12,7 @@ use sayso_ui::Output;
 use serde_json::json;
 
 use crate::app::App;
-use crate::args::HooksAction;
+use crate::args::{Hooks, HooksAction};
 
 /// Damaged settings are reported, and must not leave a shell without its hooks.
 pub fn init(shell: Shell, output: Output) -> Result<()> {
@@ -73,8 +73,8 @@ pub fn pause(app: &App, paused: bool) -> Result<()> {
     Ok(())
 }
 
-pub fn run(app: &App, action: HooksAction, wanted: Option<Shell>) -> Result<()> {
-    let shell = Context::here(wanted, &app.folders)?.site.shell;
+pub fn run(app: &App, &Hooks { action, named, named_by_option, no_sentences }: &Hooks) -> Result<()> {
+    let shell = Context::here(named.or(named_by_option), &app.folders)?.site.shell;
     let path = startup::file_of(shell, &app.folders)?;
     let before = match std::fs::read(&path) {
         Err(error) if error.kind() == std::io::ErrorKind::NotFound => None,
@@ -102,7 +102,7 @@ pub fn run(app: &App, action: HooksAction, wanted: Option<Shell>) -> Result<()> 
                 sayso_ui::changes::diff(&before, &after, app.output.data_look)
             ))?;
         }
-        HooksAction::Install { no_sentences } => {
+        HooksAction::Install => {
             let sentences = wants_sentences(app, no_sentences, is_same)?;
             save()?;
             if sentences != app.settings.sentences {

@@ -33,7 +33,7 @@ pub fn run(common: &Common, command: Command, output: &mut Output) -> Result<i32
 fn dispatch(app: &App, command: Command) -> Result<i32> {
     let done = match command {
         Command::Undo(arguments) => return undo::run(app, &arguments),
-        Command::Hooks { action, shell } => hooks::run(app, action, shell),
+        Command::Hooks(arguments) => hooks::run(app, &arguments),
         Command::Init { shell } => hooks::init(shell, app.output),
         Command::Off => hooks::pause(app, true),
         Command::On => hooks::pause(app, false),

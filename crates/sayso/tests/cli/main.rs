@@ -8,18 +8,22 @@ mod downloads;
 mod failures;
 mod guard;
 mod history;
+mod hooks;
 mod instant;
 mod network;
 mod on_device;
 mod options;
+mod panel;
 mod pipes;
 #[cfg(target_os = "linux")]
 mod preview;
 mod reference;
 mod repair;
+mod repl;
 mod replies;
 mod running;
 mod secrets;
+mod sentences;
 mod snapshots;
 #[cfg(target_os = "linux")]
 mod undo;
@@ -31,6 +35,8 @@ use sayso_testkit::{Home, ModelServer, Scripted};
 const SAYSO: &str = env!("CARGO_BIN_EXE_sayso");
 const ENTER: &str = "\r";
 const ESCAPE: &str = "\x1b";
+const UP: &str = "\x1b[A";
+const CTRL_O: &str = "\x0f";
 const CTRL_C: &str = "\x03";
 /// The end of a card's last line.
 const CARD: &str = "esc cancel";
@@ -50,6 +56,21 @@ fn home_with_unmended(replies: impl IntoIterator<Item: Into<Scripted>>) -> (Home
     let (home, server) = home_with(replies);
     home.run(&["config", "set", "repair_seconds", "0"]).success();
     (home, server)
+}
+
+/// The shells that have hooks, and any further builds of them that `SAYSO_TEST_SHELLS` lists.
+fn hooked_shells() -> Vec<String> {
+    let others = std::env::var("SAYSO_TEST_SHELLS").unwrap_or_default();
+    shells().into_iter().filter(|shell| *shell != "sh").chain(others.split_whitespace()).map(String::from).collect()
+}
+
+/// The one of these that is in `shell`'s language: POSIX, fish or PowerShell.
+fn in_language<'a>(shell: &str, [posix, fish, powershell]: [&'a str; 3]) -> &'a str {
+    match shell.rsplit('/').next() {
+        Some("fish") => fish,
+        Some("pwsh") => powershell,
+        _ => posix,
+    }
 }
 
 /// The shells that plans run in. PowerShell is among them where it is installed.

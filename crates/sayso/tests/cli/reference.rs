@@ -28,6 +28,7 @@ fn the_reference_matches_the_help_and_the_settings() {
         "sayso undo",
         "sayso snapshot",
         "sayso history",
+        "sayso hooks",
         "sayso model",
         "sayso config",
         "sayso allowed",
