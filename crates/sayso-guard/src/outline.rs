@@ -1,5 +1,7 @@
 //! The simple commands of a command line, for callers that check or explain it. No verdict depends on this view.
 
+mod marks;
+mod pieces;
 mod program;
 
 use std::ops::Range;
@@ -9,7 +11,9 @@ use sayso_core::Shell;
 use crate::syntax::{self, Fault, Node, Operator, Part, RedirectKind, Scope};
 use crate::targets::listed;
 use crate::wildcard;
-use program::{SHELL_WRAPPERS, apply_rule, is_builtin};
+pub use pieces::{Expansion, Piece, Term, pieces};
+pub use program::is_builtin;
+use program::{SHELL_WRAPPERS, apply_rule};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Word {
@@ -78,14 +82,18 @@ pub enum Unparsed {
 }
 
 pub fn outline(source: &str, shell: Shell) -> Result<Outline, Unparsed> {
-    let script = syntax::parse(source, shell).map_err(|fault| match fault {
-        Fault::Unfinished => Unparsed::Unfinished,
-        Fault::Invalid(at) => Unparsed::InvalidAt(at),
-        Fault::TooLarge => Unparsed::TooLarge,
-    })?;
+    let script = parse(source, shell)?;
     let mut walk = Walk { source, shell, found: Outline::default() };
     walk.script(&script, &Call::default());
     Ok(walk.found)
+}
+
+fn parse(source: &str, shell: Shell) -> Result<syntax::Script, Unparsed> {
+    syntax::parse(source, shell).map_err(|fault| match fault {
+        Fault::Unfinished => Unparsed::Unfinished,
+        Fault::Invalid(at) => Unparsed::InvalidAt(at),
+        Fault::TooLarge => Unparsed::TooLarge,
+    })
 }
 
 /// Each method takes `around`, a call with no words that holds what the enclosing syntax says about those inside.
