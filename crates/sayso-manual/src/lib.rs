@@ -15,4 +15,4 @@ mod split;
 pub use check::{Checker, Problem, ProblemKind};
 pub use manual::Manual;
 pub use page::{Flag, Page, Spelling, Subcommand, Takes};
-pub use split::{Argument, Documented, Meaning};
+pub use split::{Argument, Documented, Meaning, StandIns};

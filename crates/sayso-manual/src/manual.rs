@@ -10,7 +10,7 @@ use sayso_guard::outline::Word;
 use crate::index::Index;
 use crate::locate::{Places, USUAL_FOLDERS};
 use crate::page::Page;
-use crate::split::{self, Argument};
+use crate::split::{self, Argument, StandIns};
 
 /// Remembers each answer, so a long-lived process makes a new one to see newly installed pages.
 pub struct Manual {
@@ -48,7 +48,13 @@ impl Manual {
 
     /// Sorts the words of a call, program first, into flags, values, subcommands and operands.
     pub fn split(&self, words: &[Word]) -> Vec<Argument> {
-        split::arguments(self, words)
+        split::arguments(self, words, None)
+    }
+
+    /// As `split`, for a caller that explains: it finds a meaning where it can, and calls no flag surely missing. The
+    /// caller must know where a wrapper's own words end, since those after are read by the wrapper's page too.
+    pub fn split_with(&self, words: &[Word], stand_ins: StandIns) -> Vec<Argument> {
+        split::arguments(self, words, Some(stand_ins))
     }
 
     pub(crate) fn find(&self, program: &str, name: &str) -> Option<Found> {

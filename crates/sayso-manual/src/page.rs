@@ -11,12 +11,15 @@ pub struct Page {
     /// Where two share a spelling, the likelier definition comes first.
     pub flags: Vec<Flag>,
     pub subcommands: Vec<Subcommand>,
+    /// Operands such as `if=FILE`, by their name with the sign.
+    pub(crate) settings: Vec<(String, String)>,
     /// Everything else in the text that looks like a flag, sorted. The program may well accept these.
     pub(crate) mentioned: Vec<String>,
     /// The page was understood, and does not leave flags to another page.
     pub(crate) lists_every_flag: bool,
     /// Flags after the first operand may belong to a subcommand, a script or another program.
     pub(crate) passes_flags_on: bool,
+    pub(crate) is_stand_in: bool,
 }
 
 /// An option, with all its spellings.
@@ -58,6 +61,16 @@ pub(crate) const COUNT: &str = "-NUM";
 impl Page {
     pub fn parse(source: &str) -> Self {
         crate::read::page(source)
+    }
+
+    /// A page that was not read from the manual, for `Manual::split_with`.
+    pub fn stand_in(name: &str, summary: &str, flags: Vec<Flag>) -> Self {
+        Self { name: name.into(), summary: summary.into(), flags, is_stand_in: true, ..Self::default() }
+    }
+
+    /// The passage on an operand such as `if=`.
+    pub fn setting(&self, name: &str) -> Option<&str> {
+        self.settings.iter().find(|(listed, _)| listed == name).map(|(_, passage)| passage.as_str())
     }
 
     pub fn flag(&self, name: &str) -> Option<&Flag> {

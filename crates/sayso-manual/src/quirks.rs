@@ -14,6 +14,8 @@ pub enum Quirk {
     DashedOperands,
     /// What follows the first operand is for the command or script that it runs.
     RunsOperands,
+    /// The flags that go before a subcommand mean something else after it.
+    FlagsPerSubcommand,
 }
 
 const QUIRKS: &[(Quirk, &str)] = &[
@@ -21,6 +23,7 @@ const QUIRKS: &[(Quirk, &str)] = &[
     (Quirk::DashlessLetters, "ps"),
     (Quirk::RunsOperands, "ssh sh bash dash zsh ksh python python3 node perl ruby tmux screen watch flock taskset"),
     (Quirk::RunsOperands, "sudo doas env xargs timeout nice nohup strace chroot"),
+    (Quirk::FlagsPerSubcommand, "git tmux docker podman openssl go"),
     (Quirk::Expression, "find gfind"),
     (Quirk::Unlisted, "ps git sh bash dash zsh ksh cc c++ gcc g++ clang clang++ ld java node perl ruby ffmpeg ffprobe"),
     (Quirk::Unlisted, "awk mawk nawk ar zip unzip zipinfo less more vi vim apt apt-get apt-cache dpkg"),

@@ -21,6 +21,7 @@ const NOT_DEFINING: [&str; 9] = [
     "SHELL BUILTIN COMMANDS",
 ];
 const MAX_ENTRIES: usize = 5000;
+const MAX_SETTINGS: usize = 100;
 const MAX_PASSAGE_BYTES: usize = 4000;
 const MAX_PASSAGE_BLOCKS: usize = 200;
 /// How many headings in a row may share one passage.
@@ -59,6 +60,7 @@ pub fn page(source: &str) -> Page {
     let mut ranked = Vec::new();
     for section in sections.iter().filter(|section| !NOT_DEFINING.contains(&section.title.as_str())) {
         add_flags(section.blocks, habits, &mut ranked);
+        add_settings(section.blocks, &mut page.settings);
         if section.title.contains("COMMANDS")
             || section.title == "DESCRIPTION" && coverage::names_command(&page.synopsis)
         {
@@ -149,6 +151,15 @@ fn add_subcommands(blocks: &[Block], program: &str, found: &mut Vec<Subcommand>)
             found.push(Subcommand { name: name.into(), passage: passage(body) });
         }
         at += body.len();
+    }
+}
+
+fn add_settings(blocks: &[Block], found: &mut Vec<(String, String)>) {
+    for (at, block) in blocks.iter().enumerate().filter(|(_, block)| block.kind == Kind::Tag) {
+        let Some(name) = block.text.split_once('=').map(|(name, _)| plain(name)) else { continue };
+        if found.len() < MAX_SETTINGS && !name.is_empty() && name.chars().all(|c| c.is_ascii_lowercase()) {
+            found.push((format!("{name}="), passage(body_of(blocks, at))));
+        }
     }
 }
 

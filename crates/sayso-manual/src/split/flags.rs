@@ -11,6 +11,8 @@ use crate::quirks::{COMMAND_FLAGS, FAMILIES, Quirk};
 
 /// With this many flags such as `-name`, a page's other words after one dash are no bundles.
 const MIN_WORD_FLAGS: usize = 4;
+/// In a longer word, an unknown letter more likely starts a value than stands among flags.
+const MAX_BUNDLE_BYTES: usize = 7;
 
 type Definition = (Documented, Takes);
 
@@ -53,7 +55,9 @@ impl Splitter<'_> {
     }
 
     fn inexact_long(&mut self, name: &str, has_value: bool) {
-        let longer: Vec<_> = self.definitions(|spelling| spelling.starts_with(name)).take(2).collect();
+        let mut longer: Vec<_> = self.definitions(|spelling| spelling.starts_with(name)).take(2).collect();
+        // A stand-in repeats the manual's flags, and lists too few to tell what a shortened one means.
+        longer.retain(|(documented, _)| documented.is_from_manual());
         let opposite =
             name.strip_prefix("--no-").map_or_else(|| format!("--no-{}", &name[2..]), |on| format!("--{on}"));
         let is_in_family = |family: &str| family.len() > 2 && family.ends_with('-') && name.starts_with(family);
@@ -99,6 +103,9 @@ impl Splitter<'_> {
                 }
                 None if may_be_value || !letter.is_ascii_alphabetic() || word.is_pattern => {
                     return self.push(Meaning::UnknownFlag { name: short });
+                }
+                None if self.stand_ins.is_some() && at > 1 && text.len() <= MAX_BUNDLE_BYTES => {
+                    self.push(Meaning::UnknownFlag { name: short });
                 }
                 None => return self.reject(&short, name),
             }

@@ -2,6 +2,7 @@
 
 mod flags;
 mod missing;
+mod stand_ins;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -11,6 +12,7 @@ use sayso_guard::outline::Word;
 use crate::manual::Manual;
 use crate::page::{Flag, Page};
 use crate::quirks::{self, Quirk};
+pub use stand_ins::StandIns;
 
 #[derive(Clone, Debug)]
 pub struct Argument {
@@ -58,6 +60,14 @@ impl Documented {
     pub fn flag(&self) -> &Flag {
         &self.page.flags[self.position]
     }
+
+    pub fn page(&self) -> &Page {
+        &self.page
+    }
+
+    pub fn is_from_manual(&self) -> bool {
+        !self.page.is_stand_in
+    }
 }
 
 struct Splitter<'a> {
@@ -72,11 +82,16 @@ struct Splitter<'a> {
     pages: Vec<Arc<Page>>,
     /// The program's file, for as long as a flag that the pages lack would be wrong.
     fully_documented: Option<PathBuf>,
+    stand_ins: Option<StandIns<'a>>,
+    /// The name of the innermost stand-in, such as `git/stash`.
+    stand_in_name: String,
+    /// The last subcommand had no page of its own.
+    is_past_list: bool,
     at: usize,
     found: Vec<Argument>,
 }
 
-pub fn arguments(manual: &Manual, words: &[Word]) -> Vec<Argument> {
+pub fn arguments(manual: &Manual, words: &[Word], stand_ins: Option<StandIns>) -> Vec<Argument> {
     let path = words.first().and_then(Word::literal).unwrap_or_default();
     let program = path.rsplit('/').next().unwrap_or_default();
     // `./install` has nothing to do with the page of that name.
@@ -85,10 +100,25 @@ pub fn arguments(manual: &Manual, words: &[Word]) -> Vec<Argument> {
         let is_lax = |name| quirks::has(name, Quirk::Unlisted) || quirks::has(name, Quirk::DashedOperands);
         own.page.lists_every_flag && !is_lax(program) && !is_lax(&own.page.name)
     });
-    let fully_documented = own.as_ref().filter(|_| is_strict).and_then(|own| own.program.clone());
+    let fully_documented =
+        own.as_ref().filter(|_| is_strict && stand_ins.is_none()).and_then(|own| own.program.clone());
     let pages = own.into_iter().map(|own| own.page).collect();
-    let page_name = program.into();
-    Splitter { manual, words, path, program, page_name, pages, fully_documented, at: 1, found: Vec::new() }.run()
+    let mut splitter = Splitter {
+        manual,
+        words,
+        path,
+        program,
+        page_name: program.into(),
+        pages,
+        fully_documented,
+        stand_ins,
+        stand_in_name: String::new(),
+        is_past_list: false,
+        at: 1,
+        found: Vec::new(),
+    };
+    splitter.add_stand_in(stand_ins.and_then(|find| find(program)), splitter.pages.len());
+    splitter.run()
 }
 
 impl Splitter<'_> {
@@ -105,11 +135,10 @@ impl Splitter<'_> {
                 self.flag(word);
             } else if self.is_dashless_bundle(word) {
                 self.dashless_bundle(text);
-            } else if let Some(summary) = word.literal().filter(|_| !has_operand).and_then(|name| self.subcommand(name))
-            {
+            } else if let Some(summary) = word.literal().filter(|_| !has_operand).and_then(|name| self.enter(name)) {
                 self.fully_documented = None;
                 self.push(Meaning::Subcommand { summary });
-                if self.has(Quirk::RunsOperands) {
+                if self.leaves_pages() {
                     self.pages.clear();
                 }
             } else {
@@ -117,7 +146,7 @@ impl Splitter<'_> {
                 if !self.has(Quirk::Expression) && self.pages.iter().any(|page| page.passes_flags_on) {
                     self.fully_documented = None;
                 }
-                if self.has(Quirk::RunsOperands) {
+                if self.leaves_pages() {
                     self.pages.clear();
                 }
                 let may_be_flag = !word.is_fully_known && matches!(text, "" | "-");
@@ -130,6 +159,17 @@ impl Splitter<'_> {
 
     fn has(&self, quirk: Quirk) -> bool {
         quirks::has(self.program, quirk)
+    }
+
+    fn leaves_pages(&self) -> bool {
+        self.stand_ins.is_none() && self.has(Quirk::RunsOperands)
+    }
+
+    fn enter(&mut self, word: &str) -> Option<String> {
+        match self.stand_ins {
+            Some(stand_ins) => self.subcommand_or_stand_in(word, stand_ins),
+            None => self.subcommand(word),
+        }
     }
 
     fn push(&mut self, meaning: Meaning) {
