@@ -1,0 +1,158 @@
+//! The parts of the manual that bear on a question, to give to a model with it.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use sayso_core::Shell;
+use sayso_core::text::clip;
+use sayso_manual::{Flag, Manual, Page};
+
+use crate::descriptions;
+use crate::prose::is_flag;
+use crate::table::WORDS;
+
+const MAX_WORDS: usize = 300;
+const MAX_PAGES: usize = 3;
+const MAX_FLAGS: usize = 6;
+const MAX_PASSAGE_CHARACTERS: usize = 400;
+/// Words that agree this far count as one: `compress` and `compression`.
+const STEM_LENGTH: usize = 6;
+
+/// The name and the text of each page, with at most `max_bytes` of text in all. Where a program has no page, its
+/// built-in description stands in.
+pub fn passages(
+    question: &str,
+    manual: &Manual,
+    is_installed: &dyn Fn(&str) -> bool,
+    max_bytes: usize,
+) -> Vec<(String, String)> {
+    let written: Vec<_> = question.split_whitespace().take(MAX_WORDS).collect();
+    let words: Vec<_> = written.iter().map(|word| bare(word)).collect();
+    let (mut pages, mut at): (Vec<(String, Arc<Page>)>, _) = (Vec::new(), 0);
+    while at < words.len() && pages.len() < MAX_PAGES {
+        let found = is_named(&written, at, is_installed).then(|| page_at(&words[at..], manual)).flatten();
+        at += found.as_ref().map_or(1, |(name, _)| name.split(' ').count());
+        pages.extend(found.filter(|(name, _)| pages.iter().all(|(seen, _)| seen != name)));
+    }
+    let share = max_bytes / pages.len().max(1);
+    let texts = pages.iter().map(|(name, page)| (name.replace(' ', "-"), text(name, page, &words, share)));
+    texts.filter(|(_, text)| !text.is_empty()).collect()
+}
+
+fn bare(word: &str) -> &str {
+    let word = word.trim_matches(|c: char| "`\"'()?,.:;!".contains(c));
+    word.strip_suffix("'s").unwrap_or(word)
+}
+
+/// A name that is also an English word needs a sign that the program is meant.
+fn is_named(written: &[&str], at: usize, is_installed: &dyn Fn(&str) -> bool) -> bool {
+    let name = bare(written[at]);
+    let is_name = name.starts_with(char::is_alphanumeric) && !name.contains('/');
+    if !is_name || !(descriptions::find(name, Shell::Bash).is_some() || is_installed(name)) {
+        return false;
+    }
+    let after = written.get(at + 1).map_or("", |word| bare(word));
+    let before = |distance| at.checked_sub(distance).map_or("", |earlier: usize| bare(written[earlier]));
+    let is_marked = written[at].starts_with('`') || is_flag(after) || WORDS.lists("after-program", after);
+    let is_grammar = WORDS.lists("grammar", name) || name.len() == 1;
+    if is_grammar || !WORDS.lists("everyday", name) {
+        return !is_grammar
+            || written[at].starts_with('`')
+            || is_flag(after)
+            || (after == "command" && before(1) == "the");
+    }
+    let is_program = |word: &str| !WORDS.lists("grammar", word) && descriptions::find(word, Shell::Bash).is_some();
+    let is_joint = |word| matches!(word, "and" | "or") || WORDS.lists("comparing", word);
+    let beyond = written.get(at + 2).map_or("", |word| bare(word));
+    let is_sure = |other| is_program(other) && (!WORDS.lists("everyday", other) || written.contains(&"between"));
+    let is_paired = |joint, other| is_joint(joint) && (is_sure(other) || WORDS.lists("comparing", joint));
+    is_marked
+        || WORDS.lists("before-program", &before(1).to_lowercase())
+        || written[at].ends_with("'s")
+        || is_paired(after, beyond)
+        || is_paired(before(1), before(2))
+}
+
+/// The page of the program that `words` start with, or that of its subcommand.
+fn page_at(words: &[&str], manual: &Manual) -> Option<(String, Arc<Page>)> {
+    let built_in = |path: &str| descriptions::find(path, Shell::Bash).map(descriptions::Description::page);
+    let program = *words.first()?;
+    let of_subcommand = words.get(1).filter(|word| !WORDS.lists("grammar", word)).and_then(|word| {
+        let own =
+            manual.page(&format!("{program}-{word}")).filter(|page| page.synopsis.starts_with(&format!("{program} ")));
+        let stand_in = || {
+            built_in(&format!("{program}/{word}"))
+                .filter(|page| !page.flags.is_empty() && manual.page(program).is_none())
+        };
+        Some((format!("{program} {word}"), own.or_else(stand_in)?))
+    });
+    of_subcommand.or_else(|| Some((program.into(), manual.page(program).or_else(|| built_in(program))?)))
+}
+
+fn text(name: &str, page: &Page, words: &[&str], max_bytes: usize) -> String {
+    let line = |heading: &str, passage: &str| {
+        format!("{heading}: {}\n", clip(&passage.replace('\n', " "), MAX_PASSAGE_CHARACTERS))
+    };
+    let subcommands = page.subcommands.iter().filter(|listed| words.contains(&listed.name.as_str())).take(2);
+    let lines = subcommands.map(|listed| line(&listed.name, &listed.passage));
+    let mut text = line(name, &page.summary);
+    if text.len() > max_bytes {
+        return String::new();
+    }
+    for line in lines.chain(fitting_flags(name, page, words).into_iter().map(|flag| line(&flag.heading, &flag.passage)))
+    {
+        if text.len() + line.len() <= max_bytes {
+            text.push_str(&line);
+        }
+    }
+    text.trim_end().into()
+}
+
+/// Those that the question spells, and then those that share its rarer words.
+fn fitting_flags<'a>(name: &str, page: &'a Page, words: &[&str]) -> Vec<&'a Flag> {
+    let mut chosen: Vec<&Flag> = Vec::new();
+    for word in words.iter().filter(|word| is_flag(word)).filter_map(|word| word.split('=').next()) {
+        let letters =
+            || word.chars().skip(1).map(|letter| page.flag(&format!("-{letter}"))).collect::<Option<Vec<_>>>();
+        chosen.extend(page.flag(word).map(|flag| vec![flag]).or_else(letters).unwrap_or_default());
+    }
+    let is_topic = |word: &&&str| {
+        !is_flag(word) && !name.split(' ').any(|own| own == **word) && !WORDS.lists("grammar", &word.to_lowercase())
+    };
+    let topics: HashSet<_> = words.iter().filter(is_topic).flat_map(|word| stems(word)).collect();
+    let shared = |text: &str| stems(text).filter(|stem| topics.contains(stem)).collect::<HashSet<_>>();
+    let matches: Vec<_> = page
+        .flags
+        .iter()
+        .map(|flag| (flag, shared(&flag.heading), shared(&clip(&flag.passage, MAX_PASSAGE_CHARACTERS))))
+        .collect();
+    let mut scored: Vec<_> = page.flags.iter().map(|flag| (0.0, flag)).collect();
+    let mut topics: Vec<_> = topics.iter().collect();
+    // Sums of floats must not depend on the order of a hash table.
+    topics.sort();
+    for topic in topics {
+        let holders =
+            matches.iter().filter(|(_, heading, passage)| heading.contains(topic) || passage.contains(topic)).count();
+        let rarity = (1.0 + matches.len() as f64 / holders.max(1) as f64).ln();
+        for ((score, _), (_, heading, passage)) in scored.iter_mut().zip(&matches) {
+            *score += rarity * (1.5 * f64::from(heading.contains(topic)) + f64::from(passage.contains(topic)));
+        }
+    }
+    scored.sort_by(|left, right| right.0.total_cmp(&left.0));
+    let best = scored.first().map_or(0.0, |(score, _)| *score);
+    chosen.extend(scored.iter().filter(|(score, _)| *score > best / 3.0).map(|(_, flag)| *flag));
+    let mut seen = HashSet::new();
+    chosen.retain(|flag| seen.insert(&flag.heading));
+    chosen.truncate(MAX_FLAGS);
+    chosen
+}
+
+fn stems(text: &str) -> impl Iterator<Item = String> {
+    text.split(|c: char| !c.is_alphanumeric()).filter(|word| word.len() > 2).map(|word| {
+        let word = word.to_lowercase();
+        let root = ["ing", "ed", "es", "s", "e"]
+            .iter()
+            .find_map(|ending| word.strip_suffix(ending).filter(|root| root.len() > 2));
+        root.unwrap_or(&word).chars().take(STEM_LENGTH).collect()
+    })
+}
