@@ -53,6 +53,8 @@ pub enum Takes {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Subcommand {
     pub name: String,
+    /// As the page shows it, with any flags and operands.
+    pub heading: String,
     pub passage: String,
 }
 
@@ -81,7 +83,8 @@ impl Page {
         self.flags.iter().flat_map(|flag| flag.spellings.iter().map(move |spelling| (flag, spelling)))
     }
 
-    pub(crate) fn mentions(&self, name: &str) -> bool {
+    /// Whether the text names a flag that it does not define.
+    pub fn mentions(&self, name: &str) -> bool {
         self.mentioned.binary_search_by(|mentioned| mentioned.as_str().cmp(name)).is_ok()
     }
 }

@@ -16,6 +16,8 @@ pub enum Quirk {
     RunsOperands,
     /// The flags that go before a subcommand mean something else after it.
     FlagsPerSubcommand,
+    /// Its page lists subcommands by topic, in sections of any title.
+    CommandsThroughout,
 }
 
 const QUIRKS: &[(Quirk, &str)] = &[
@@ -24,6 +26,7 @@ const QUIRKS: &[(Quirk, &str)] = &[
     (Quirk::RunsOperands, "ssh sh bash dash zsh ksh python python3 node perl ruby tmux screen watch flock taskset"),
     (Quirk::RunsOperands, "sudo doas env xargs timeout nice nohup strace chroot"),
     (Quirk::FlagsPerSubcommand, "git tmux docker podman openssl go"),
+    (Quirk::CommandsThroughout, "tmux"),
     (Quirk::Expression, "find gfind"),
     (Quirk::Unlisted, "ps git sh bash dash zsh ksh cc c++ gcc g++ clang clang++ ld java node perl ruby ffmpeg ffprobe"),
     (Quirk::Unlisted, "awk mawk nawk ar zip unzip zipinfo less more vi vim apt apt-get apt-cache dpkg"),

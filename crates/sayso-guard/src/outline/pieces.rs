@@ -136,6 +136,8 @@ impl<'a> Level<'a> {
 
     fn term(&mut self, word: &syntax::Word) -> Term {
         let mut term = Term { word: self.walk.word(word), expansions: Vec::new() };
+        // An escaped parenthesis, as `find` takes, is no glob qualifier.
+        term.word.is_pattern &= term.word.known != ")";
         // The span of `(( ))` is only its opening.
         if let [Part::Arithmetic(inner), ..] = &word.parts[..] {
             term.word.span.end = word.span.end.max(inner.span.end + 2 * usize::from(word.span.len() == 2));

@@ -57,7 +57,12 @@ pub fn share_value(spellings: &mut [Spelling]) {
         let takes = Takes::Separate(spellings[shown].takes.words() as u8);
         let is_bare = |spelling: &&mut Spelling| spelling.takes == Takes::Nothing && spelling.name != COUNT;
         let is_negation = |spelling: &&mut Spelling| spelling.name.starts_with("--no-");
-        spellings[..shown].iter_mut().filter(|s| is_bare(s) && !is_negation(s)).for_each(|s| s.takes = takes);
+        // `--lease, --lease=<name>` shows that the value can be left out.
+        let name = spellings[shown].name.clone();
+        spellings[..shown]
+            .iter_mut()
+            .filter(|s| is_bare(s) && !is_negation(s) && s.name != name)
+            .for_each(|s| s.takes = takes);
     }
 }
 
@@ -113,6 +118,8 @@ fn takes(marked: &str, habits: Habits) -> Takes {
         // A remark, such as "(deprecated)".
         Some('(') if is_separate && !value.contains('|') => Takes::Nothing,
         Some('[') if value.starts_with("[=") || required == 0 => Takes::Optional,
+        // A switch of a Go program, which never takes the next word.
+        Some(_) if matches!(value, "=true" | "=false" | "=true|false" | "true|false") => Takes::Optional,
         Some('=') if habits.capitals && value[1..].chars().all(|c| c.is_lowercase() || c == '-') => Takes::Optional,
         _ if is_separate => Takes::Separate(if required == 2 { 2 } else { 1 }),
         _ => Takes::Attached,

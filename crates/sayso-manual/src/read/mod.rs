@@ -2,6 +2,7 @@
 
 mod coverage;
 mod heading;
+pub mod usage;
 
 use crate::page::{Flag, Page, Subcommand};
 use crate::quirks::{self, Quirk};
@@ -62,6 +63,7 @@ pub fn page(source: &str) -> Page {
         add_flags(section.blocks, habits, &mut ranked);
         add_settings(section.blocks, &mut page.settings);
         if section.title.contains("COMMANDS")
+            || quirks::has(name, Quirk::CommandsThroughout)
             || section.title == "DESCRIPTION" && coverage::names_command(&page.synopsis)
         {
             add_subcommands(section.blocks, name, &mut page.subcommands);
@@ -124,13 +126,13 @@ fn is_sentence(text: &str) -> bool {
     text.split_whitespace().filter(|word| word.chars().all(char::is_alphabetic)).count() > 3
 }
 
-/// A flag whose passage follows in the same paragraph, on the next line or in a second column.
+/// A flag whose passage follows in the same paragraph, on the next line, in a second column or after a colon.
 fn loose_flag(block: &Block, habits: Habits) -> Option<Flag> {
     let text = Some(block.text.trim_start()).filter(|text| text.starts_with('-'))?;
-    let (heading, rest) = text.split_at(["\n", "\t", "  "].iter().filter_map(|gap| text.find(gap)).min()?);
+    let (heading, rest) = text.split_at(["\n", "\t", "  ", ": "].iter().filter_map(|gap| text.find(gap)).min()?);
     let mut spellings = heading::spellings(heading, habits);
     heading::share_value(&mut spellings);
-    let passage = sayso_core::text::clip(&plain(rest), MAX_PASSAGE_BYTES);
+    let passage = sayso_core::text::clip(&plain(rest.trim_start_matches(':')), MAX_PASSAGE_BYTES);
     (!spellings.is_empty() && !is_sentence(heading)).then(|| Flag { heading: plain(heading), spellings, passage })
 }
 
@@ -148,7 +150,7 @@ fn add_subcommands(blocks: &[Block], program: &str, found: &mut Vec<Subcommand>)
         let name = bare.split([' ', '(', ',']).next().unwrap_or_default();
         let is_name = name.starts_with(char::is_lowercase) && name.chars().all(|c| c.is_alphanumeric() || c == '-');
         if is_name && name.len() > 1 {
-            found.push(Subcommand { name: name.into(), passage: passage(body) });
+            found.push(Subcommand { name: name.into(), heading: heading.clone(), passage: passage(body) });
         }
         at += body.len();
     }

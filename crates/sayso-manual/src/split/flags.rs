@@ -139,16 +139,32 @@ impl Splitter<'_> {
     }
 
     fn accept(&mut self, name: &str, (documented, takes): Definition, has_value: bool) {
+        let is_shown_apart = documented.flag().heading.contains(" [");
         self.push(Meaning::Flag { name: name.into(), documented });
         let rest = &self.words[self.at + 1..];
         if self.has(Quirk::Expression) && COMMAND_FLAGS.contains(&name) {
             let ends = |pair: &[Word]| pair[1].known == ";" || (pair[0].known == "{}" && pair[1].known == "+");
             self.take_values(rest.windows(2).position(ends).map_or(rest.len(), |before| before + 2));
+        } else if rest.first().is_some_and(|next| next.known.starts_with(['-', '(']))
+            && self.is_switch_by_stand_in(name)
+        {
+            // A heading such as `-not expr` shows what follows, which is no value.
+        } else if !has_value && takes == Takes::Optional && self.stand_ins.is_some() {
+            // `make -j 4` and `lsof -i :80` take an optional value from the next word, where it can be nothing else.
+            let is_number = |word: &Word| word.known.rsplit(':').next().is_some_and(|end| end.parse::<u32>().is_ok());
+            self.take_values(usize::from(is_shown_apart && rest.first().is_some_and(is_number)));
         } else if !has_value {
             // A heading's second word may be a remark, so it never swallows a flag.
             let is_second_flag = rest.get(1).is_some_and(|word| word.known.starts_with('-'));
             self.take_values(if is_second_flag { takes.words().min(1) } else { takes.words() });
         }
+    }
+
+    fn is_switch_by_stand_in(&self, name: &str) -> bool {
+        let mut stand_ins = self.pages.iter().filter(|page| page.is_stand_in).flat_map(|page| page.spellings());
+        stand_ins
+            .find(|(_, spelling)| spelling.name == name)
+            .is_some_and(|(_, spelling)| spelling.takes == Takes::Nothing)
     }
 
     fn take_values(&mut self, count: usize) {
