@@ -1,6 +1,6 @@
 //! Scores a set of labelled commands against the pages in `MANPATH` alone, and times it. See `tests/sets/README.md`.
 //!
-//! With `--show COMMAND...` it prints the parts of those commands instead.
+//! With `--show COMMAND...` it prints the parts of those commands instead, and with `--ask QUESTION...` the passages.
 
 use std::collections::BTreeMap;
 use std::error::Error;
@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use std::{env, fs};
 
 use sayso_core::Shell;
-use sayso_explain::{Kind, Part, Source, explain};
+use sayso_explain::{Kind, Part, Source, explain, passages};
 use sayso_manual::Manual;
 
 #[derive(Default)]
@@ -29,7 +29,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         let parts = explain(command, Shell::Bash, &Manual::new(Vec::new(), folders.clone(), cache.path()));
         (parts.unwrap_or_default(), start.elapsed())
     };
-    let (set, commands) = arguments.split_first().ok_or("usage: score SET | --show COMMAND...")?;
+    let (set, commands) = arguments.split_first().ok_or("usage: score SET | --show COMMAND... | --ask QUESTION...")?;
     if set == "--show" {
         for command in commands {
             let cache = tempfile::tempdir()?;
@@ -45,6 +45,15 @@ fn main() -> Result<(), Box<dyn Error>> {
                     part.meaning
                 )
             });
+        }
+        return Ok(());
+    }
+    if set == "--ask" {
+        for question in commands {
+            let (cache, start) = (tempfile::tempdir()?, Instant::now());
+            let found = passages(question, &Manual::new(Vec::new(), folders.clone(), cache.path()), &|_| false, 1500);
+            println!("? {question}  (first {:.1?})", start.elapsed());
+            found.iter().for_each(|(page, text)| println!("[{page}]\n{text}"));
         }
         return Ok(());
     }

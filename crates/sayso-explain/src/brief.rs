@@ -5,8 +5,41 @@ const MAX_CHARACTERS: usize = 200;
 const MAX_QUOTED_CHARACTERS: usize = 40;
 const ABBREVIATIONS: [&str; 6] = ["e.g.", "i.e.", "etc.", "vs.", "cf.", "..."];
 
+/// A passage that starts so gives the background or a restriction before it says what the flag does.
+const BACKGROUND: [&str; 4] = ["Usually", "Normally", "By default", "Ordinarily"];
+const RESTRICTION: &str = "This option is only valid";
+const SELF_REFERENCES: [&str; 3] = ["this option", "this flag", "this switch"];
+
+pub fn opens_with_background(passage: &str) -> bool {
+    BACKGROUND.iter().any(|word| passage.starts_with(word))
+}
+
+/// As `opening`, from the sentence that says what the flag does.
+pub fn on_flag(passage: &str, name: &str) -> String {
+    let is_about_flag = |sentence: &&str| {
+        let lower = sentence.to_lowercase();
+        SELF_REFERENCES.iter().any(|words| lower.contains(words)) || sentence.split([' ', ',']).any(|word| word == name)
+    };
+    let mut all = passage.lines().flat_map(sentences);
+    let telling = if passage.starts_with(RESTRICTION) {
+        all.nth(1)
+    } else {
+        all.find(is_about_flag).filter(|_| opens_with_background(passage))
+    };
+    let start = telling.and_then(|sentence| passage.find(sentence)).unwrap_or(0);
+    let from_start = opening(passage);
+    if start == 0 || telling.is_some_and(|sentence| from_start.contains(sentence) && !passage.starts_with(RESTRICTION))
+    {
+        return from_start;
+    }
+    opening(&passage[start..])
+}
+
 /// The first sentence, and the second where it fits.
 pub fn opening(passage: &str) -> String {
+    // tmux starts each command's passage with its other name.
+    let passage =
+        passage.strip_prefix("(alias: ").and_then(|rest| rest.split_once(')')).map_or(passage, |split| split.1);
     let mut paragraphs = passage.lines().map(str::trim).filter(|line| !line.is_empty());
     let mut text = paragraphs.next().unwrap_or_default().to_owned();
     // A paragraph that ends in a colon says little without what it announces.

@@ -48,6 +48,11 @@ impl Line<'_> {
                 _ if text.starts_with("((") => {
                     Gloss::built_in(Kind::Code, "Arithmetic, which counts as success unless it comes to zero.")
                 }
+                (_, "[[") if term.word.is_pattern => {
+                    self.add(&term.word.span, depth + 1, Gloss::built_in(Kind::Operand, "A pattern to compare with."));
+                    self.substitutions(term, depth + 2);
+                    continue;
+                }
                 (_, "[[") => Gloss::built_in(Kind::Operand, "A value to test."),
                 (_, "function") if position == 0 => {
                     self.functions.insert(text);

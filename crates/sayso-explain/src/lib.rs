@@ -5,6 +5,7 @@ mod brief;
 mod call;
 mod descriptions;
 mod expansions;
+mod fitting;
 mod keywords;
 mod line;
 mod part;

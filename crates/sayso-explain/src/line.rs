@@ -72,7 +72,7 @@ impl<'a> Line<'a> {
         for (position, piece) in pieces.iter().enumerate() {
             match piece {
                 Piece::Command(terms) => self.call(terms, depth, true),
-                Piece::Words(terms) => self.words(terms, last_mark, depth),
+                Piece::Words(terms) => self.words(terms, if is_in_test { "[[" } else { last_mark }, depth),
                 Piece::Assignment { name, term } => {
                     let next = pieces[position..]
                         .iter()
@@ -90,11 +90,12 @@ impl<'a> Line<'a> {
                     is_in_test = (is_in_test || text == "[[") && text != "]]";
                     let context = match pieces[..position].last() {
                         _ if is_in_test && text != "[[" => "[[",
-                        Some(Piece::Words(_)) if last_mark != "]]" => "case",
+                        Some(Piece::Words(_)) if text != ";" || matches!(last_mark, "in" | "switch" | "case") => "case",
                         _ => last_mark,
                     };
                     self.mark(span, context, depth);
-                    last_mark = text;
+                    // zsh leaves `in` out after a loop's variable.
+                    last_mark = if last_mark == "for" && text != ";" && text != "do" { "in" } else { text };
                 }
             }
         }

@@ -1,22 +1,19 @@
 //! The parts of the manual that bear on a question, to give to a model with it.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use sayso_core::Shell;
 use sayso_core::text::clip;
-use sayso_manual::{Flag, Manual, Page};
+use sayso_manual::{Manual, Page};
 
 use crate::descriptions;
+use crate::fitting::fitting_flags;
 use crate::prose::is_flag;
 use crate::table::WORDS;
 
 const MAX_WORDS: usize = 300;
 const MAX_PAGES: usize = 3;
-const MAX_FLAGS: usize = 6;
-const MAX_PASSAGE_CHARACTERS: usize = 400;
-/// Words that agree this far count as one: `compress` and `compression`.
-const STEM_LENGTH: usize = 6;
+pub const MAX_PASSAGE_CHARACTERS: usize = 400;
 
 /// The name and the text of each page, with at most `max_bytes` of text in all. Where a program has no page, its
 /// built-in description stands in.
@@ -106,53 +103,4 @@ fn text(name: &str, page: &Page, words: &[&str], max_bytes: usize) -> String {
         }
     }
     text.trim_end().into()
-}
-
-/// Those that the question spells, and then those that share its rarer words.
-fn fitting_flags<'a>(name: &str, page: &'a Page, words: &[&str]) -> Vec<&'a Flag> {
-    let mut chosen: Vec<&Flag> = Vec::new();
-    for word in words.iter().filter(|word| is_flag(word)).filter_map(|word| word.split('=').next()) {
-        let letters =
-            || word.chars().skip(1).map(|letter| page.flag(&format!("-{letter}"))).collect::<Option<Vec<_>>>();
-        chosen.extend(page.flag(word).map(|flag| vec![flag]).or_else(letters).unwrap_or_default());
-    }
-    let is_topic = |word: &&&str| {
-        !is_flag(word) && !name.split(' ').any(|own| own == **word) && !WORDS.lists("grammar", &word.to_lowercase())
-    };
-    let topics: HashSet<_> = words.iter().filter(is_topic).flat_map(|word| stems(word)).collect();
-    let shared = |text: &str| stems(text).filter(|stem| topics.contains(stem)).collect::<HashSet<_>>();
-    let matches: Vec<_> = page
-        .flags
-        .iter()
-        .map(|flag| (flag, shared(&flag.heading), shared(&clip(&flag.passage, MAX_PASSAGE_CHARACTERS))))
-        .collect();
-    let mut scored: Vec<_> = page.flags.iter().map(|flag| (0.0, flag)).collect();
-    let mut topics: Vec<_> = topics.iter().collect();
-    // Sums of floats must not depend on the order of a hash table.
-    topics.sort();
-    for topic in topics {
-        let holders =
-            matches.iter().filter(|(_, heading, passage)| heading.contains(topic) || passage.contains(topic)).count();
-        let rarity = (1.0 + matches.len() as f64 / holders.max(1) as f64).ln();
-        for ((score, _), (_, heading, passage)) in scored.iter_mut().zip(&matches) {
-            *score += rarity * (1.5 * f64::from(heading.contains(topic)) + f64::from(passage.contains(topic)));
-        }
-    }
-    scored.sort_by(|left, right| right.0.total_cmp(&left.0));
-    let best = scored.first().map_or(0.0, |(score, _)| *score);
-    chosen.extend(scored.iter().filter(|(score, _)| *score > best / 3.0).map(|(_, flag)| *flag));
-    let mut seen = HashSet::new();
-    chosen.retain(|flag| seen.insert(&flag.heading));
-    chosen.truncate(MAX_FLAGS);
-    chosen
-}
-
-fn stems(text: &str) -> impl Iterator<Item = String> {
-    text.split(|c: char| !c.is_alphanumeric()).filter(|word| word.len() > 2).map(|word| {
-        let word = word.to_lowercase();
-        let root = ["ing", "ed", "es", "s", "e"]
-            .iter()
-            .find_map(|ending| word.strip_suffix(ending).filter(|root| root.len() > 2));
-        root.unwrap_or(&word).chars().take(STEM_LENGTH).collect()
-    })
 }

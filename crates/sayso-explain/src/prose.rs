@@ -35,13 +35,22 @@ pub fn looks_like_command(text: &str, is_installed: &dyn Fn(&str) -> bool) -> bo
         return !bare.first().is_some_and(|word| is_comparing(word));
     }
     let has_operator = rest.iter().any(|word| is_among("| && || > >> <", word));
-    let english = bare.iter().filter(|word| is_english(word)).count();
+    let english = if WORDS.lists("wordy", name) { 0 } else { english_among_operands(&bare) };
     let is_question = bare.last().is_some_and(|last| {
         last.strip_suffix('?').is_some_and(|word| word.len() > 1 && word.chars().all(char::is_alphabetic))
     });
     // One such word can be an operand, as in `grep -c the notes.txt`.
     let is_prose = is_question || bare.iter().any(|word| is_comparing(word)) || english > usize::from(has_shell_word);
     (has_operator && leading_english < 2) || !is_prose
+}
+
+/// Leaves out the words that are as likely operands: `cp a b`, `man less`.
+fn english_among_operands(words: &[&str]) -> usize {
+    let is_operand = |at: usize| match words.get(at + 1) {
+        Some(next) => words[at].len() == 1 && next.len() == 1,
+        None => words[at].len() == 1 || descriptions::find(words[at], Shell::Bash).is_some(),
+    };
+    (0..words.len()).filter(|&at| (is_english(words[at]) || WORDS.lists("topic", words[at])) && !is_operand(at)).count()
 }
 
 fn is_program(name: &str, is_installed: &dyn Fn(&str) -> bool) -> bool {

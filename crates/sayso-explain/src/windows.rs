@@ -87,6 +87,9 @@ impl Line<'_> {
                 Some(item) => {
                     let takes_next = !item.value.is_empty() && !text.contains(':');
                     span.end = rest.next_if(|_| takes_next).map_or(span.end, |value| value.span.end);
+                    while let Some(next) = rest.next_if(|next| self.text(&(span.end..next.span.start)).trim() == ",") {
+                        span.end = next.span.end;
+                    }
                     Gloss::built_in(Kind::Flag, item.meaning)
                 }
                 None if text.starts_with('-') => {

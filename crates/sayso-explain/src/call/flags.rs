@@ -84,10 +84,15 @@ impl Call<'_, '_> {
         let flag = documented.flag();
         let mut gloss = match item {
             _ if !documented.is_from_manual() => Gloss::built_in(Kind::Flag, &flag.passage),
-            Some(item) if flag.passage.is_empty() => Gloss::built_in(Kind::Flag, item.meaning),
-            None if flag.passage.is_empty() => Gloss::manual(Kind::Flag, "The manual lists it without a description."),
+            // No one sentence of a passage that builds on its background says the whole.
+            Some(item) if flag.passage.is_empty() || brief::opens_with_background(&flag.passage) => {
+                Gloss::built_in(Kind::Flag, item.meaning)
+            }
+            None if flag.passage.is_empty() => {
+                Gloss::manual(Kind::Flag, &format!("The manual only lists it, as {}.", quoted(&flag.heading)))
+            }
             _ => Gloss {
-                meaning: with_target(brief::opening(&flag.passage), name, documented.page()),
+                meaning: with_target(brief::on_flag(&flag.passage, name), name, documented.page()),
                 ..Gloss::manual(Kind::Flag, "")
             },
         };
@@ -103,24 +108,16 @@ impl Call<'_, '_> {
         match (name, &self.page) {
             ("--help", _) => Gloss::built_in(Kind::Flag, "By custom, shows how the program is used."),
             ("--version", _) => Gloss::built_in(Kind::Flag, "By custom, shows the program's version."),
-            (_, Some(page)) => match self.mention(page, name) {
-                Some(sentence) => Gloss::manual(Kind::Flag, sentence),
-                None => Gloss::unknown(
-                    Kind::Flag,
-                    format!("The manual for {} does not list this flag.", quoted(&page.name)),
-                ),
-            },
+            (_, Some(page)) if page.mentions(name) => Gloss::unknown(
+                Kind::Flag,
+                format!("The manual for {} mentions this flag, but has no passage on it.", quoted(&page.name)),
+            ),
+            (_, Some(page)) => {
+                Gloss::unknown(Kind::Flag, format!("The manual for {} does not list this flag.", quoted(&page.name)))
+            }
             _ if self.name.is_empty() => Gloss::unknown(Kind::Flag, "There is no manual to look this flag up in."),
             _ => Gloss::unknown(Kind::Flag, format!("There is no manual for {program} here to look this flag up in.")),
         }
-    }
-
-    /// Some pages, such as that of tmux, describe a subcommand's flags only in its prose.
-    fn mention<'p>(&self, page: &'p Page, name: &str) -> Option<&'p str> {
-        let subcommand = self.name.rsplit_once(' ')?.1;
-        let passage = &page.subcommands.iter().find(|listed| listed.name == subcommand)?.passage;
-        let names_it = |sentence: &&str| sentence.split([' ', ',', '.', '(', ')']).any(|word| word == name);
-        passage.lines().flat_map(brief::sentences).find(names_it)
     }
 
     fn with_value(&self, gloss: Gloss, name: &str, role: &str, value: &str) -> Gloss {

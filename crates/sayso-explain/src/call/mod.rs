@@ -29,6 +29,7 @@ struct Call<'a, 'line> {
     /// The innermost page, and whether it is the last subcommand's own.
     page: Option<Arc<Page>>,
     is_own_page: bool,
+    flags_ended: bool,
     /// Of the program and each subcommand so far, outermost first.
     descriptions: Vec<Option<Description>>,
 }
@@ -43,7 +44,7 @@ impl Line<'_> {
         let is_known = !is_function && !path.is_empty() && (path.starts_with('/') || !path.contains('/'));
         let name = if is_known { path.rsplit('/').next().unwrap_or_default() } else { "" };
         let description = descriptions::find(name, self.shell);
-        let is_builtin = is_in_shell && description.is_some() && outline::is_builtin(path, self.shell);
+        let is_builtin = is_in_shell && description.is_some() && (path == "[" || outline::is_builtin(path, self.shell));
         let manual = if is_builtin || !is_known { &NO_MANUAL } else { self.manual };
         let page = manual.page(name);
         let gloss = match (page.as_ref().filter(|page| !page.summary.is_empty()), description) {
@@ -58,7 +59,18 @@ impl Line<'_> {
         };
         self.add_term(program, depth, gloss);
         let (name, descriptions) = (name.into(), vec![description]);
-        Call { line: self, terms, depth: depth + 1, name, manual, page, is_own_page: true, descriptions }.explain();
+        Call {
+            line: self,
+            terms,
+            depth: depth + 1,
+            name,
+            manual,
+            page,
+            is_own_page: true,
+            flags_ended: false,
+            descriptions,
+        }
+        .explain();
     }
 }
 
@@ -72,6 +84,7 @@ impl Call<'_, '_> {
             match meaning {
                 Meaning::Subcommand { summary } if !self.runs_operands() => self.subcommand(*word, summary),
                 Meaning::EndOfFlags => {
+                    self.flags_ended = true;
                     let meaning = "Ends the flags: what follows is an operand, even if it starts with a dash.";
                     self.add(*word, Gloss::built_in(Kind::Operator, meaning));
                 }

@@ -13,7 +13,7 @@ use crate::spell;
 use crate::table::{PLACES, ROLES, is_among};
 
 /// In these roles, `.` and `-` are only text.
-const NOT_PATHS: &str = "text pattern format characters replacement value argument name";
+const NOT_PATHS: &str = "text pattern format characters replacement value argument name revision branch user";
 
 pub fn is_code(role: &str) -> bool {
     is_among("awk sed jq code sql shell", role)
@@ -23,7 +23,10 @@ impl Call<'_, '_> {
     /// Breaks when the operand began a command that took the rest of the call.
     pub(super) fn operand(&mut self, word: usize, roles: &mut Roles, may_be_value: bool) -> ControlFlow<()> {
         let term = &self.terms[word];
-        let role = roles.peek();
+        let role = match roles.peek() {
+            Role::Described("revpath") if self.flags_ended => Role::Described("path"),
+            role => role,
+        };
         let key = if let Role::Described(key) = role { key } else { "" };
         if let Some(gloss) = self.fixed_word(term, key) {
             self.add(word, gloss);
@@ -115,10 +118,12 @@ impl Call<'_, '_> {
         if let Some(passage) = setting.zip(self.page.as_ref()).and_then(|(name, page)| page.setting(name)) {
             return Some(Gloss::manual(Kind::Operand, passage));
         }
-        let name = setting.or(term.word.literal()).filter(|name| !name.starts_with('-') && self.program() != "ps")?;
+        let name = setting
+            .or(term.word.literal())
+            .filter(|name| (*name == "-" || !name.starts_with('-')) && self.program() != "ps")?;
         let item = self.descriptions.iter().rev().flatten().find_map(|description| description.item(name))?;
         Some(Gloss::built_in(
-            if name.starts_with(char::is_alphabetic) { Kind::Operand } else { Kind::Operator },
+            if name.starts_with(char::is_alphabetic) || name == "-" { Kind::Operand } else { Kind::Operator },
             item.meaning,
         ))
     }
