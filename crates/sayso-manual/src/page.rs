@@ -11,12 +11,15 @@ pub struct Page {
     /// Where two share a spelling, the likelier definition comes first.
     pub flags: Vec<Flag>,
     pub subcommands: Vec<Subcommand>,
+    /// Operands such as `if=FILE`, by their name with the sign.
+    pub(crate) settings: Vec<(String, String)>,
     /// Everything else in the text that looks like a flag, sorted. The program may well accept these.
     pub(crate) mentioned: Vec<String>,
     /// The page was understood, and does not leave flags to another page.
     pub(crate) lists_every_flag: bool,
     /// Flags after the first operand may belong to a subcommand, a script or another program.
     pub(crate) passes_flags_on: bool,
+    pub(crate) is_stand_in: bool,
 }
 
 /// An option, with all its spellings.
@@ -50,6 +53,8 @@ pub enum Takes {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Subcommand {
     pub name: String,
+    /// As the page shows it, with any flags and operands.
+    pub heading: String,
     pub passage: String,
 }
 
@@ -60,6 +65,16 @@ impl Page {
         crate::read::page(source)
     }
 
+    /// A page that was not read from the manual, for `Manual::split_with`.
+    pub fn stand_in(name: &str, summary: &str, flags: Vec<Flag>) -> Self {
+        Self { name: name.into(), summary: summary.into(), flags, is_stand_in: true, ..Self::default() }
+    }
+
+    /// The passage on an operand such as `if=`.
+    pub fn setting(&self, name: &str) -> Option<&str> {
+        self.settings.iter().find(|(listed, _)| listed == name).map(|(_, passage)| passage.as_str())
+    }
+
     pub fn flag(&self, name: &str) -> Option<&Flag> {
         self.spellings().find(|(_, spelling)| spelling.name == name).map(|(flag, _)| flag)
     }
@@ -68,7 +83,8 @@ impl Page {
         self.flags.iter().flat_map(|flag| flag.spellings.iter().map(move |spelling| (flag, spelling)))
     }
 
-    pub(crate) fn mentions(&self, name: &str) -> bool {
+    /// Whether the text names a flag that it does not define.
+    pub fn mentions(&self, name: &str) -> bool {
         self.mentioned.binary_search_by(|mentioned| mentioned.as_str().cmp(name)).is_ok()
     }
 }

@@ -2,6 +2,7 @@
 
 mod coverage;
 mod heading;
+pub mod usage;
 
 use crate::page::{Flag, Page, Subcommand};
 use crate::quirks::{self, Quirk};
@@ -21,6 +22,7 @@ const NOT_DEFINING: [&str; 9] = [
     "SHELL BUILTIN COMMANDS",
 ];
 const MAX_ENTRIES: usize = 5000;
+const MAX_SETTINGS: usize = 100;
 const MAX_PASSAGE_BYTES: usize = 4000;
 const MAX_PASSAGE_BLOCKS: usize = 200;
 /// How many headings in a row may share one passage.
@@ -59,7 +61,9 @@ pub fn page(source: &str) -> Page {
     let mut ranked = Vec::new();
     for section in sections.iter().filter(|section| !NOT_DEFINING.contains(&section.title.as_str())) {
         add_flags(section.blocks, habits, &mut ranked);
+        add_settings(section.blocks, &mut page.settings);
         if section.title.contains("COMMANDS")
+            || quirks::has(name, Quirk::CommandsThroughout)
             || section.title == "DESCRIPTION" && coverage::names_command(&page.synopsis)
         {
             add_subcommands(section.blocks, name, &mut page.subcommands);
@@ -122,13 +126,13 @@ fn is_sentence(text: &str) -> bool {
     text.split_whitespace().filter(|word| word.chars().all(char::is_alphabetic)).count() > 3
 }
 
-/// A flag whose passage follows in the same paragraph, on the next line or in a second column.
+/// A flag whose passage follows in the same paragraph, on the next line, in a second column or after a colon.
 fn loose_flag(block: &Block, habits: Habits) -> Option<Flag> {
     let text = Some(block.text.trim_start()).filter(|text| text.starts_with('-'))?;
-    let (heading, rest) = text.split_at(["\n", "\t", "  "].iter().filter_map(|gap| text.find(gap)).min()?);
+    let (heading, rest) = text.split_at(["\n", "\t", "  ", ": "].iter().filter_map(|gap| text.find(gap)).min()?);
     let mut spellings = heading::spellings(heading, habits);
     heading::share_value(&mut spellings);
-    let passage = sayso_core::text::clip(&plain(rest), MAX_PASSAGE_BYTES);
+    let passage = sayso_core::text::clip(&plain(rest.trim_start_matches(':')), MAX_PASSAGE_BYTES);
     (!spellings.is_empty() && !is_sentence(heading)).then(|| Flag { heading: plain(heading), spellings, passage })
 }
 
@@ -146,9 +150,18 @@ fn add_subcommands(blocks: &[Block], program: &str, found: &mut Vec<Subcommand>)
         let name = bare.split([' ', '(', ',']).next().unwrap_or_default();
         let is_name = name.starts_with(char::is_lowercase) && name.chars().all(|c| c.is_alphanumeric() || c == '-');
         if is_name && name.len() > 1 {
-            found.push(Subcommand { name: name.into(), passage: passage(body) });
+            found.push(Subcommand { name: name.into(), heading: heading.clone(), passage: passage(body) });
         }
         at += body.len();
+    }
+}
+
+fn add_settings(blocks: &[Block], found: &mut Vec<(String, String)>) {
+    for (at, block) in blocks.iter().enumerate().filter(|(_, block)| block.kind == Kind::Tag) {
+        let Some(name) = block.text.split_once('=').map(|(name, _)| plain(name)) else { continue };
+        if found.len() < MAX_SETTINGS && !name.is_empty() && name.chars().all(|c| c.is_ascii_lowercase()) {
+            found.push((format!("{name}="), passage(body_of(blocks, at))));
+        }
     }
 }
 
