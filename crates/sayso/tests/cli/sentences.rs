@@ -75,7 +75,11 @@ fn each_shells_gate_agrees_with_the_routers() {
         |case: &str| serde_json::from_str::<serde_json::Value>(case).unwrap()["line"].as_str().unwrap().to_owned();
     // With one known and one unknown program in front, the shells' differing builtins play no part.
     let rests = corpus.lines().map(line).filter(|line| !line.contains('\n'));
-    let lines: Vec<_> = rests.clone().map(|rest| (format!("sort {rest}"), true)).chain(rests.step_by(9).map(|rest| (format!("zq{rest}"), false))).collect();
+    let lines: Vec<_> = rests
+        .clone()
+        .map(|rest| (format!("sort {rest}"), true))
+        .chain(rests.step_by(9).map(|rest| (format!("zq{rest}"), false)))
+        .collect();
     for shell in hooked_shells() {
         let mut home = home();
         home.set("SAYSO_SENTENCES", true);
