@@ -7,11 +7,16 @@ use std::time::Duration;
 use crate::{Error, Result};
 
 #[derive(Clone, Debug, Default)]
-pub struct Cancel(Arc<AtomicBool>);
+pub struct Cancel(Arc<AtomicBool>, Option<Arc<Cancel>>);
 
 impl Cancel {
     /// The longest that code may wait between two checks.
     pub const POLL: Duration = Duration::from_millis(40);
+
+    /// One for a part of the work, which also ends when `whole` does.
+    pub fn within(whole: &Self) -> Self {
+        Self(Arc::default(), Some(Arc::new(whole.clone())))
+    }
 
     /// The flag itself, for a signal handler to set.
     pub fn flag(&self) -> Arc<AtomicBool> {
@@ -28,6 +33,10 @@ impl Cancel {
     }
 
     pub fn check(&self) -> Result<()> {
-        if self.0.load(Ordering::Relaxed) { Err(Error::interrupted()) } else { Ok(()) }
+        if self.0.load(Ordering::Relaxed) {
+            Err(Error::interrupted())
+        } else {
+            self.1.as_deref().map_or(Ok(()), Self::check)
+        }
     }
 }

@@ -9,6 +9,8 @@ pub struct Request {
     /// The run whose effects beyond files this is meant to reverse.
     pub reverses: Option<i64>,
     pub wish: Wish,
+    /// Files and manual pages that an answer may draw on, each with its name.
+    pub sources: Vec<(String, Attachment)>,
     /// What was said before in the same REPL or chat, oldest first.
     pub earlier: Vec<Exchange>,
 }

@@ -1,6 +1,6 @@
 //! The turns of a REPL, and what the next request gets to see of them.
 
-use sayso_core::{Attachment, Exchange, Request, Wish};
+use sayso_core::{Attachment, Exchange, Failed, Request, Wish};
 
 use crate::words::WORDS;
 
@@ -10,8 +10,8 @@ pub const MAX_EXCHANGES: usize = 6;
 #[derive(Clone, Debug, Default)]
 pub struct Thread {
     exchanges: Vec<Exchange>,
-    /// The last commands that ran, with what they printed and their status.
-    last_run: Option<(String, i32)>,
+    /// The last commands that ran, what they printed, and their status.
+    last_run: Option<(String, String, i32)>,
 }
 
 impl Thread {
@@ -22,20 +22,26 @@ impl Thread {
     /// `ran` is the output and status of the commands in `exchange`.
     pub fn push(&mut self, exchange: Exchange, ran: Option<(&str, i32)>) {
         if let Some((output, status)) = ran {
-            let text = format!("$ {}\n{}\n(it ended with status {status})", exchange.reply, output.trim_end());
-            self.last_run = Some((text, status));
+            self.last_run = Some((exchange.reply.clone(), output.trim_end().into(), status));
         }
         self.exchanges.push(exchange);
     }
 
     /// The last output is attached only to a question about it, and to a follow-up to a failure.
     pub fn request(&self, intent: &str) -> Request {
+        if let Some((command, output, status)) = self.last_run.as_ref().filter(|_| asks_to_fix(intent)) {
+            let wish = Wish::Fix(Failed { command: command.clone(), status: Some(*status) });
+            return Request { wish, ..Request::new(intent, Some(Attachment::from_text(output))) };
+        }
+        let transcript = |(command, output, status): &(String, String, i32)| {
+            format!("$ {command}\n{output}\n(it ended with status {status})")
+        };
         let is_question = WORDS.output_starts.starts(intent);
-        let run = self.last_run.as_ref().filter(|(_, status)| refers_back(intent) && (is_question || *status != 0));
+        let run = self.last_run.as_ref().filter(|(_, _, status)| refers_back(intent) && (is_question || *status != 0));
         Request {
             wish: if run.is_some() && is_question { Wish::Answer } else { Wish::AsWorded },
             earlier: self.exchanges[self.exchanges.len().saturating_sub(MAX_EXCHANGES)..].to_vec(),
-            ..Request::new(intent, run.map(|(text, _)| Attachment::from_text(text)))
+            ..Request::new(intent, run.map(|run| Attachment::from_text(&transcript(run))))
         }
     }
 }
@@ -51,11 +57,19 @@ pub fn refers_back(intent: &str) -> bool {
 }
 
 pub fn asks_to_undo(intent: &str) -> bool {
+    WORDS.undo_requests.has(&bare_words(intent))
+}
+
+pub fn asks_to_fix(intent: &str) -> bool {
+    intent.len() < 40 && intent.to_lowercase().contains("fix") && WORDS.fix_requests.has(&bare_words(intent))
+}
+
+fn bare_words(intent: &str) -> String {
     let words = intent.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     let is_filler = |word: &&str| {
         ["please", "no", "oops", "now", "actually"].iter().any(|filler| word.eq_ignore_ascii_case(filler))
     };
-    WORDS.undo_requests.has(&words.filter(|word| !is_filler(word)).collect::<Vec<_>>().join(" "))
+    words.filter(|word| !is_filler(word)).collect::<Vec<_>>().join(" ")
 }
 
 #[cfg(test)]

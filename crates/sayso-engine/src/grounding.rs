@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use sayso_core::{Plan, Request, Site, Step, Wish, text};
+use sayso_core::{Failed, Plan, Request, Site, Step, Wish, text};
 use sayso_phrasebook::{NamedPath, Phrasebook, Place, Reading, Shape};
 
 use crate::context::Machine;
@@ -32,7 +32,8 @@ pub struct Facts {
 
 impl Grounding {
     pub fn new(request: &Request, expectation: Expectation, site: Site, machine: Machine) -> Self {
-        let is_own_task = request.reverses.is_none() && request.wish == Wish::AsWorded;
+        let is_described = request.wish == Wish::Fix(Failed::default());
+        let is_own_task = request.reverses.is_none() && (request.wish == Wish::AsWorded || is_described);
         let is_task = is_own_task && request.attachment.is_none() && expectation != Expectation::Answer;
         // The phrasebook drops articles, and "what is a hidden file" is not about this folder.
         let is_general = expectation == Expectation::Either && WORDS.definition_starts.starts(&request.intent);

@@ -6,6 +6,7 @@ use sayso_core::{Attachment, Failed, Message, Opening, Plan, Prompt, Request, Ro
 use serde::Deserialize;
 
 use crate::context::{Machine, Tools};
+use crate::conversation::PREVENTION_MARK;
 use crate::follow_up::MAX_EXCHANGES;
 use crate::reply::{ANSWER_MARK, Expectation};
 
@@ -71,6 +72,22 @@ struct Example {
 #[derive(Deserialize)]
 struct Examples {
     example: Vec<Example>,
+    fix: FixExample,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct FixExample {
+    command: String,
+    output: String,
+    reply: String,
+}
+
+impl FixExample {
+    fn messages(&self) -> Vec<Message> {
+        let request = fix_text(&Failed { command: self.command.clone(), status: Some(1) }, Some(&self.output), "");
+        vec![Message::new(Role::User, request), Message::new(Role::Assistant, &self.reply)]
+    }
 }
 
 static EXAMPLES: LazyLock<Examples> = LazyLock::new(|| {
@@ -102,6 +119,7 @@ impl Transcript {
             messages.push(Message::new(Role::Assistant, format!("{ANSWER_MARK} {}", self.place)));
         }
         messages.extend(match &self.example {
+            None if matches!(self.request.wish, Wish::Fix(_)) => EXAMPLES.fix.messages(),
             Some((request, command)) => vec![Message::new(Role::User, request), Message::new(Role::Assistant, command)],
             None => last_example,
         });
@@ -109,7 +127,13 @@ impl Transcript {
         let has_output = self.turns.iter().any(|(_, feedback)| feedback.holds_output());
         let output_tokens = if has_output { text_tokens / 4 } else { 0 };
         // The attachment's share does not depend on the turn, so that its cached tokens stay valid.
-        let attached = self.request.attachment.as_ref().map(|attachment| attachment.excerpt(text_tokens * 3 / 4));
+        let share =
+            text_tokens * 3 / 4 / (self.request.sources.len() + usize::from(self.request.attachment.is_some())).max(1);
+        let attached = self.request.attachment.as_ref().map(|attachment| attachment.excerpt(share));
+        let source = |(name, text): &(String, Attachment)| {
+            enclosed("attached", &format!("From {name}:\n{}", text.excerpt(share))) + "\n"
+        };
+        let sources: String = self.request.sources.iter().map(source).collect();
         let request = match &self.request.wish {
             Wish::Fix(failed) => fix_text(failed, attached.as_deref(), &self.request.intent),
             _ => request_text(&self.request.intent, attached.as_deref()),
@@ -121,7 +145,7 @@ impl Transcript {
             Style::Stepwise => "\n(Reply with the first command only. You will see its output before the next.)",
         };
         let shapes = if self.shapes.is_empty() { String::new() } else { format!("({})\n", self.shapes) };
-        messages.push(Message::new(Role::User, format!("{shapes}{request}{style}")));
+        messages.push(Message::new(Role::User, format!("{shapes}{sources}{request}{style}")));
         for (turn, (plan, feedback)) in self.turns.iter().enumerate() {
             // Each older output gets half the share of the next, so together they stay within twice the newest.
             let share = output_tokens >> (self.turns.len() - 1 - turn).min(31);
@@ -170,7 +194,9 @@ impl Transcript {
 
     /// Whether the model sees text that the user did not write.
     pub fn has_untrusted_text(&self) -> bool {
-        self.request.attachment.is_some() || self.turns.iter().any(|(_, feedback)| feedback.holds_output())
+        self.request.attachment.is_some()
+            || !self.request.sources.is_empty()
+            || self.turns.iter().any(|(_, feedback)| feedback.holds_output())
     }
 }
 
@@ -200,13 +226,16 @@ fn request_text(intent: &str, attached: Option<&str>) -> String {
 
 /// `note` is what the user says about it, if anything.
 fn fix_text(Failed { command, status }: &Failed, output: Option<&str>, note: &str) -> String {
-    let subject = if command.is_empty() { "A command".into() } else { format!("`{command}`") };
     let status = status.map(|status| format!(" with status {status}")).unwrap_or_default();
-    let output = output.map_or_else(|| "Its output is unknown.".into(), |text| enclosed("output", text));
-    let note = if note.is_empty() { String::new() } else { format!("{note}\n") };
+    let mut text = match (command.as_str(), output) {
+        ("", None) => String::new(),
+        ("", Some(output)) => format!("A command failed.\n{}\n", enclosed("output", output)),
+        (_, None) => format!("`{command}` failed{status}. Its output is unknown.\n"),
+        (_, Some(output)) => format!("`{command}` failed{status}.\n{}\n", enclosed("output", output)),
+    };
+    text.extend((!note.is_empty()).then(|| format!("{note}\n")));
     format!(
-        "{subject} failed{status}.\n{output}\n{note}Reply with the corrected command, after a `# cause` line. \
-         Force nothing. If no command is a safe fix, reply with `{ANSWER_MARK}` and the cause."
+        "{text}Reply with `# cause; {PREVENTION_MARK} advice` and a fix that forces nothing, or else with `{ANSWER_MARK}` and the cause."
     )
 }
 

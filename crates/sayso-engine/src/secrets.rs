@@ -55,7 +55,7 @@ pub fn texts(transcript: &mut Transcript) -> Vec<&mut String> {
         [&mut attachment.start, &mut attachment.end]
     }
     let Transcript {
-        request: Request { intent, attachment, wish, earlier, reverses: _ },
+        request: Request { intent, attachment, wish, sources, earlier, reverses: _ },
         place,
         example,
         shapes,
@@ -70,7 +70,7 @@ pub fn texts(transcript: &mut Transcript) -> Vec<&mut String> {
     }
     texts.extend(earlier.iter_mut().flat_map(|exchange| [&mut exchange.request, &mut exchange.reply]));
     texts.extend(example.iter_mut().flat_map(|(request, command)| [request, command]));
-    texts.extend(attachment.iter_mut().flat_map(both_ends));
+    texts.extend(attachment.iter_mut().chain(sources.iter_mut().map(|(_, text)| text)).flat_map(both_ends));
     for (plan, feedback) in turns {
         texts.extend(plan.steps.iter_mut().flat_map(|step| step.reason.iter_mut().chain([&mut step.command])));
         match feedback {

@@ -34,6 +34,7 @@ pub struct Words {
     pub follow_up_starts: List,
     pub follow_up_words: List,
     pub output_starts: List,
+    pub fix_requests: List,
     pub undo_requests: List,
 }
 

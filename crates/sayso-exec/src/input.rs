@@ -13,9 +13,10 @@ use tempfile::SpooledTempFile;
 
 const MAX_PEEKED_BYTES: u64 = 4 << 20;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub enum Input {
     /// sayso's own, which it has not touched.
+    #[default]
     Inherit,
     /// What sayso has read from its own, and then whatever is still to come. Each plan gets it from the start.
     Replay(Arc<Mutex<SpooledTempFile>>),

@@ -1,7 +1,7 @@
 //! Carries output, keys and signals between the user and a running shell until it ends.
 
 use std::fs::File;
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, IsTerminal, Read, Write};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -13,12 +13,22 @@ use crate::pty::{self, Pty};
 use crate::signals::{self, Signals};
 use crate::tail::Tail;
 
-const BUFFER_BYTES: usize = 64 << 10;
+pub const BUFFER_BYTES: usize = 256 << 10;
 /// More than a pipe holds, so that all the shell wrote is read, while a busy background job cannot keep sayso.
 const FINAL_READS: usize = 64;
 /// Keys stay with the user's shell for this long, since a command that ends sooner was not meant to read them.
 const TYPED_AHEAD: Duration = Duration::from_millis(150);
+/// How soon an observer's remark is shown while the plan is silent.
+const REMARK_DELAY: Duration = Duration::from_millis(100);
 const MAX_REPORT_BYTES: usize = 4 << 20;
+
+/// Sees a plan's output after the user does, and may add lines of its own. It must never wait.
+pub trait Observer {
+    fn see(&mut self, bytes: &[u8]);
+
+    /// Whole lines for standard error. Asked for only between two lines of the output.
+    fn remarks(&mut self) -> String;
+}
 
 /// One of the shell's outputs and where it goes. With nowhere to go, it is the driver's report.
 pub struct Channel {
@@ -50,7 +60,7 @@ enum Flow {
 }
 
 impl Relay {
-    pub fn until_exit(mut self) -> io::Result<Relayed> {
+    pub fn until_exit(mut self, mut observer: Option<&mut dyn Observer>) -> io::Result<Relayed> {
         let mut relayed = Relayed::default();
         let mut buffer = vec![0; BUFFER_BYTES];
         let mut unsent_keys = Vec::new();
@@ -59,8 +69,14 @@ impl Relay {
         self.pty.iter().for_each(Pty::take_keyboard);
         loop {
             let delay = TYPED_AHEAD.checked_sub(started.elapsed()).filter(|_| self.pty.is_some());
-            let (signalled, keys_came) = self.wait(keyboard_open && delay.is_none(), !unsent_keys.is_empty(), delay)?;
-            self.channels.retain_mut(|channel| !matches!(channel.pump(&mut buffer, &mut relayed), Flow::Closed));
+            let patience = delay.or(observer.as_ref().map(|_| REMARK_DELAY));
+            let (signalled, keys_came) =
+                self.wait(keyboard_open && delay.is_none(), !unsent_keys.is_empty(), patience)?;
+            self.channels
+                .retain_mut(|channel| !matches!(channel.pump(&mut buffer, &mut relayed, &mut observer), Flow::Closed));
+            if let Some(observer) = observer.as_mut().filter(|_| relayed.tail.ends_line()) {
+                self.remark(&observer.remarks());
+            }
             if let Some(pty @ Pty { keyboard: Some(keyboard), .. }) = &self.pty {
                 if keys_came {
                     let length = (&*keyboard).read(&mut buffer).unwrap_or(0);
@@ -81,9 +97,17 @@ impl Relay {
             }
         }
         for channel in self.channels.drain(..) {
-            channel.finish(&mut buffer, &mut relayed);
+            channel.finish(&mut buffer, &mut relayed, &mut observer);
         }
         Ok(relayed)
+    }
+
+    fn remark(&self, lines: &str) {
+        if !lines.is_empty() {
+            let is_raw = self.pty.as_ref().is_some_and(|pty| pty.keyboard.is_some()) && io::stderr().is_terminal();
+            let _ =
+                write_waiting(io::stderr().as_fd(), lines.replace('\n', if is_raw { "\r\n" } else { "\n" }).as_bytes());
+        }
     }
 
     /// Returns whether a signal came, and whether keys did.
@@ -150,7 +174,7 @@ impl Relay {
 }
 
 impl Channel {
-    fn pump(&mut self, buffer: &mut [u8], relayed: &mut Relayed) -> Flow {
+    fn pump(&mut self, buffer: &mut [u8], relayed: &mut Relayed, observer: &mut Option<&mut dyn Observer>) -> Flow {
         let bytes = match self.from.read(buffer) {
             Ok(length @ 1..) => &buffer[..length],
             Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => return Flow::Empty,
@@ -162,12 +186,14 @@ impl Channel {
         };
         relayed.tail.push(bytes);
         // When the reader has left, closing our end tells the program, as it would have been told without sayso.
-        if write_waiting(to.as_fd(), bytes).is_ok() { Flow::More } else { Flow::Closed }
+        let flow = if write_waiting(to.as_fd(), bytes).is_ok() { Flow::More } else { Flow::Closed };
+        observer.iter_mut().for_each(|observer| observer.see(bytes));
+        flow
     }
 
-    fn finish(mut self, buffer: &mut [u8], relayed: &mut Relayed) {
+    fn finish(mut self, buffer: &mut [u8], relayed: &mut Relayed, observer: &mut Option<&mut dyn Observer>) {
         for _ in 0..FINAL_READS {
-            match self.pump(buffer, relayed) {
+            match self.pump(buffer, relayed, observer) {
                 Flow::More => {}
                 Flow::Empty => break,
                 Flow::Closed => return,

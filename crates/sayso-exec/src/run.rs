@@ -16,7 +16,7 @@ use crate::driver;
 use crate::input::{self, Input};
 use crate::keeper::{Keeper, Kept};
 use crate::pty::{self, Pty};
-use crate::relay::{Channel, Relay, Relayed};
+use crate::relay::{Channel, Observer, Relay, Relayed};
 use crate::signals::Signals;
 use crate::state::{Export, Exports, Records};
 
@@ -30,6 +30,7 @@ pub struct Options<'a> {
     pub announcements: &'a [String],
     /// Another plan will follow, and needs this one's output, folder and exports.
     pub followed: bool,
+    pub observer: Option<&'a mut dyn Observer>,
     /// The caller lives on after the plan, and takes over its folder and exports.
     pub keeps_state: bool,
     /// This many of the last steps are handed back, for the user's own shell to run.
@@ -58,7 +59,7 @@ pub struct Report {
 }
 
 /// Without a keeper, nothing is saved for an undo.
-pub fn run(approved: Approved, options: Options<'_>, mut keeper: Option<Keeper>) -> Result<Report> {
+pub fn run(approved: Approved, mut options: Options<'_>, mut keeper: Option<Keeper>) -> Result<Report> {
     let judged = approved.judged();
     let (plan, site) = (judged.plan(), judged.site());
     let shown_on_terminal = !options.output_to_stderr && io::stdout().is_terminal();
@@ -77,7 +78,8 @@ pub fn run(approved: Approved, options: Options<'_>, mut keeper: Option<Keeper>)
         left_out: options.own_shell_steps,
     };
     driver::load(&mut command, judged, extras)?;
-    let relayed = start(command, terminal, &options, keeper.as_mut()).and_then(Relay::until_exit);
+    let relayed =
+        start(command, terminal, &options, keeper.as_mut()).and_then(|relay| relay.until_exit(options.observer.take()));
     let kept = keeper.map(Keeper::finish);
     let Relayed { status, ended_by, tail, report } =
         relayed.cannot(format_args!("run `{}` in `{}`", options.program.display(), site.folder.display()))?;
@@ -155,12 +157,15 @@ fn connect_outputs(
     let mut channels = Vec::new();
     let mut pipe_to = |to: File| -> io::Result<File> {
         let (reader, writer) = io::pipe()?;
+        // With more room, a program that prints much waits less often.
+        #[cfg(target_os = "linux")]
+        let _ = rustix::pipe::fcntl_setpipe_size(&reader, crate::relay::BUFFER_BYTES);
         channels.push(Channel { from: OwnedFd::from(reader).into(), to: Some(to) });
         Ok(OwnedFd::from(writer).into())
     };
     let output = match terminal {
         Some((_, slave)) => slave.try_clone()?,
-        None if same_place || options.followed => pipe_to(stdout.try_clone()?)?,
+        None if same_place || options.followed || options.observer.is_some() => pipe_to(stdout.try_clone()?)?,
         None => stdout.try_clone()?,
     };
     command.stderr(if same_place { output.try_clone()? } else { pipe_to(stderr)? }).stdout(output);

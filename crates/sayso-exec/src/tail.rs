@@ -11,10 +11,19 @@ impl Tail {
     }
 
     pub fn push(&mut self, bytes: &[u8]) {
+        // One byte more than is shown tells that the start was cut.
         if self.0.len() > 2 * KEPT_BYTES {
-            self.0.drain(..self.0.len() - KEPT_BYTES);
+            self.0.drain(..self.0.len() - KEPT_BYTES - 1);
         }
-        self.0.extend(bytes);
+        self.0.extend(&bytes[bytes.len().saturating_sub(KEPT_BYTES + 1)..]);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn ends_line(&self) -> bool {
+        self.0.last().is_none_or(|&byte| byte == b'\n')
     }
 
     /// The text as it stood on the screen: without colours, and with only the last state of a progress line.

@@ -25,7 +25,7 @@ function __sayso_recall {
 function __sayso_note {
     local __sayso_text
     __sayso_recall "$2"
-    case $__sayso_text in sayso | 'sayso '* | *'| sayso '*) return ;; esac
+    case $__sayso_text in sayso | 'sayso '* | *[\|\&\;]' sayso '*) return ;; esac
     __sayso_line=$__sayso_text __sayso_status=$1 __sayso_unsure=
     [[ ${HISTCONTROL-} == *ignore[sb]* || ${HISTIGNORE-} ]] || return 0
     # A line that was left out is a repeat, or else private.
@@ -42,7 +42,7 @@ function __sayso_call {
     __sayso_file+=/$$.$RANDOM$RANDOM
     {
         builtin printf '%s\0' shell bash line "$__sayso_line" status "$__sayso_status" unsure "$__sayso_unsure"
-        builtin printf '%s\0' typed "${__sayso_typed-}" aliases
+        builtin printf '%s\0' typed "${__sayso_typed-}" running "${__sayso_text-}" aliases
         builtin alias -p
         builtin printf '\0functions\0'
         builtin declare -f
@@ -81,7 +81,8 @@ function __sayso_remember {
 }
 
 function sayso {
-    local __sayso_before=$? __sayso_added=
+    local __sayso_before=$? __sayso_added='' __sayso_text=''
+    [[ ${1-} != fix ]] || ((!(__sayso_saved & 1))) || __sayso_recall 1
     [[ $__sayso_paused ]] || __sayso_note $__sayso_before $((1 + (__sayso_saved & 1))) $((__sayso_saved >> 1))
     __sayso_call "$@"
 }

@@ -8,7 +8,7 @@ function __sayso_postexec --on-event fish_postexec
     set -q __sayso_ran; or set -l __sayso_ran $argv[1]
     test -n "$__sayso_paused"; and return
     switch $__sayso_ran
-        case sayso 'sayso *' '*| sayso *' ''
+        case sayso 'sayso *' '*| sayso *' '*& sayso *' '*; sayso *' ''
         case ' *'
             set -g __sayso_line ''
         case '*'
@@ -37,7 +37,7 @@ function __sayso_call --no-scope-shadowing
     end
     set __sayso_file $__sayso_file/$fish_pid.(random)(random)
     begin
-        printf '%s\0' shell fish line "$__sayso_line" status "$__sayso_status" typed "$__sayso_typed" functions
+        printf '%s\0' shell fish line "$__sayso_line" status "$__sayso_status" typed "$__sayso_typed" running "$__sayso_running" functions
         functions -- (__sayso_user_functions)
     end >$__sayso_file 2>/dev/null
     SAYSO_HOOK=$__sayso_file command $__sayso_program $argv
@@ -78,15 +78,14 @@ function __sayso_remember
         # fish 3 adds entries only by merging its file.
         set -q fish_history; or set -l fish_history fish
         test -n "$fish_history"; or return
+        set -l file $__fish_user_data_dir/{$fish_history}_history
         builtin history save
+        # It merges at most once a second, and within that second it dates its entries ahead.
+        set -l latest (command tail -n 40 $file 2>/dev/null | string match -r '^ *when: (\d+)$')[-1] 0
+        test $latest[1] -gt (command date +%s); and command sleep 1
         set -l text (string replace -a \\ \\\\ -- $argv[1] | string join '\n')
-        printf '- cmd: %s\n  when: %s\n' $text (command date +%s) >>$__fish_user_data_dir/{$fish_history}_history
+        printf '- cmd: %s\n  when: %s\n' $text (command date +%s) >>$file
         builtin history merge
-        # It merges at most once a second.
-        if test "$history[1]" != "$argv[1]"
-            command sleep 1
-            builtin history merge
-        end
     end
 end
 

@@ -1,15 +1,17 @@
 if (-not (Test-Path Variable:global:__sayso)) {
-    $global:__sayso = @{ Paused = ''; Line = ''; Status = ''; Running = ''; ReadLine = $function:PSConsoleHostReadLine }
+    $global:__sayso = @{ Paused = ''; Line = ''; Status = ''; Running = ''; Error = $null; ReadLine = $function:PSConsoleHostReadLine }
 }
 
 # The host calls this for each line, after any prompt function, with `$?` still that of the last one.
 function global:PSConsoleHostReadLine {
     $succeeded = $?
-    if ($__sayso.Running -and -not $__sayso.Paused -and $__sayso.Running -notmatch '(^|\| )sayso( |$)') {
+    if ($__sayso.Running -and -not $__sayso.Paused -and $__sayso.Running -notmatch '(^|[|&;] )sayso( |$)') {
         $__sayso.Line = if ($__sayso.Running.StartsWith(' ')) { '' } else { $__sayso.Running }
         $code = Get-Variable LASTEXITCODE -Scope Global -ValueOnly -ErrorAction Ignore
-        $__sayso.Status = if ($succeeded) { 0 } elseif ($code) { $code } else { 1 }
+        $isMissing = $Error.Count -and $Error[0] -ne $__sayso.Error -and $Error[0].FullyQualifiedErrorId -eq 'CommandNotFoundException'
+        $__sayso.Status = if ($succeeded) { 0 } elseif ($isMissing) { 127 } elseif ($code) { $code } else { 1 }
     }
+    $__sayso.Error = if ($Error.Count) { $Error[0] }
     $__sayso.Running = & $__sayso.ReadLine
     $__sayso.Running
 }
@@ -18,7 +20,7 @@ function global:PSConsoleHostReadLine {
 function global:__sayso_tell([string]$typed) {
     $folder = if ($env:XDG_CACHE_HOME) { $env:XDG_CACHE_HOME } else { "$HOME/.cache" }
     if ($env:XDG_RUNTIME_DIR -and [IO.Directory]::Exists($env:XDG_RUNTIME_DIR)) { $folder = $env:XDG_RUNTIME_DIR }
-    $known = [Collections.Generic.List[string]]('shell', 'powershell', 'line', $__sayso.Line, 'status', $__sayso.Status, 'typed', $typed)
+    $known = [Collections.Generic.List[string]]('shell', 'powershell', 'line', $__sayso.Line, 'status', $__sayso.Status, 'typed', $typed, 'running', $__sayso.Running)
     foreach ($command in $ExecutionContext.InvokeCommand.GetCommands('*', 'Alias, Function', $true)) {
         $isBuiltIn = $command.Options -ne 'None' -or $command.Name -in 'help', 'Clear-Host', 'oss', 'Pause', 'mkdir', 'exec'
         if (-not $isBuiltIn -and -not $command.Source) {

@@ -1,9 +1,9 @@
-typeset -g __sayso_paused __sayso_line __sayso_status __sayso_running __sayso_is_private
+typeset -g __sayso_paused __sayso_line __sayso_status __sayso_running __sayso_entered
 
 function __sayso_preexec {
-    __sayso_is_private=${(M)1# }
+    __sayso_entered=$1
     case $1 in
-        sayso | 'sayso '* | *'| sayso '*) __sayso_running= ;;
+        sayso | 'sayso '* | *[\|\&\;]' sayso '*) __sayso_running= ;;
         *) [[ -n $__sayso_paused ]] || __sayso_running=$1 ;;
     esac
 }
@@ -22,7 +22,7 @@ function __sayso_tell {
     [[ -d $__sayso_file ]] || (umask 077 && command mkdir -p -- $__sayso_file)
     __sayso_file+=/$$.$RANDOM$RANDOM
     {
-        builtin printf '%s\0' shell zsh line "$__sayso_line" status "$__sayso_status" typed "$__sayso_typed"
+        builtin printf '%s\0' shell zsh line "$__sayso_line" status "$__sayso_status" typed "$__sayso_typed" running "$__sayso_entered"
         builtin printf 'alias %s\0%s\0' "${(@kv)aliases}"
         builtin printf 'function %s\0%s\0' "${(@kv)functions}"
     } >| $__sayso_file
@@ -41,7 +41,7 @@ function __sayso_call {
             cd) builtin cd -- "$__sayso_value" || __sayso_result=$? ;;
             export) builtin export -- "$__sayso_value" ;;
             unset) builtin unset -- "$__sayso_value" ;;
-            history) [[ -n $__sayso_is_private ]] || { __sayso_ran=$__sayso_value; builtin print -rs -- "$__sayso_ran" } ;;
+            history) [[ $__sayso_entered == ' '* ]] || { __sayso_ran=$__sayso_value; builtin print -rs -- "$__sayso_ran" } ;;
             run) __sayso_steps+=("$__sayso_value") ;;
             insert) __sayso_insert=$__sayso_value ;;
             paused) __sayso_paused=$__sayso_value __sayso_line= ;;

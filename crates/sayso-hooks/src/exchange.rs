@@ -69,6 +69,14 @@ impl Hook {
         Some(Failed { command: line.trim_end().into(), status: self.value("status").parse().ok() })
     }
 
+    /// In `make 2>&1 | sayso fix` or `make || sayso fix`, the command before sayso.
+    pub fn before_sayso(&self) -> Option<&str> {
+        let before = self.value("running").rsplit_once("sayso fix")?.0.trim_end();
+        let command =
+            before.strip_suffix(['|', '&', ';'])?.trim_end_matches('|').trim_end().trim_end_matches("2>&1").trim_end();
+        Some(command).filter(|command| !command.is_empty() && !command.starts_with(' '))
+    }
+
     /// A private line may have run since, so what follows the last line on the screen need not be its output.
     pub fn is_unsure(&self) -> bool {
         !self.value("unsure").is_empty()

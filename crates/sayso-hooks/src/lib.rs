@@ -1,6 +1,7 @@
 //! The code that runs in the user's shell, and all that passes between it and sayso.
 
 mod exchange;
+pub mod history;
 mod init;
 mod names;
 pub mod screen;

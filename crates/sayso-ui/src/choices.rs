@@ -35,7 +35,7 @@ pub fn impact(review: &Review) -> String {
     problem.or(seen).unwrap_or_else(|| card::reasons(&review.judged).swap_remove(0).1)
 }
 
-pub(crate) fn confidence(review: &Review) -> String {
+pub fn confidence(review: &Review) -> String {
     format!("{} confidence, {}", name(review.confidence()), evidence(review))
 }
 
@@ -44,6 +44,7 @@ pub fn evidence(review: &Review) -> &'static str {
         (Source::User, _) => "yours",
         (Source::Memory, _) => "accepted before",
         (Source::Phrasebook, _) => "matched",
+        (Source::Rule { .. }, _) => "by rule",
         (_, Some(Forecast::Previewed { .. })) => "tried",
         _ if review.problems.is_some() => "checked",
         _ => "unchecked",

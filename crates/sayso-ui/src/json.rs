@@ -19,7 +19,7 @@ pub fn plan(review: &Review) -> Value {
         "steps": steps.collect::<Vec<_>>(),
         "shell": site.shell,
         "folder": site.folder.to_string_lossy(),
-        "source": source,
+        "source": source.name(),
         "confidence": (*source != Source::User).then(|| review.confidence()),
         "changes": null,
         "undo": promise.undo,

@@ -19,6 +19,8 @@ pub enum Choice {
     Run(Consent),
     /// Run it, and from now on every command of its shape.
     AllowAlways,
+    /// Run it, and have the model explain the result.
+    RunAndSumUp,
     Edit(Plan),
     Revise(String),
     WaiveUndo,
@@ -26,8 +28,17 @@ pub enum Choice {
     Cancel,
 }
 
-/// `card` is what is not on the screen yet. `shape` is what "always allow" would cover, when it is on offer.
-pub fn review(terminal: &Terminal, review: &Review, mut card: String, shape: Option<&str>) -> Result<Choice> {
+/// What only the caller knows.
+pub struct Extras<'a> {
+    /// What "always allow" would cover, when it is on offer.
+    pub shape: Option<&'a str>,
+    pub explanation: &'a dyn Fn() -> String,
+    pub has_model: bool,
+}
+
+/// `card` is what is not on the screen yet.
+pub fn review(terminal: &Terminal, review: &Review, mut card: String, extras: &Extras<'_>) -> Result<Choice> {
+    let shape = extras.shape;
     let Review { judged, gate, forecast, promise, .. } = review;
     let (gate, is_closed) = (*gate, matches!(gate, Gate::Closed(_)));
     let has_changes = forecast.as_ref().is_some_and(|forecast| !forecast.changes().is_empty());
@@ -35,7 +46,9 @@ pub fn review(terminal: &Terminal, review: &Review, mut card: String, shape: Opt
         has_changes.then_some(DETAILS),
         Some(('e', "edit")),
         Some(('r', "revise")),
+        Some(('?', "explain")),
         Some(('c', "copy")),
+        (extras.has_model && gate == Gate::Key).then_some(('x', "run and sum up")),
         (promise.offers_waiver && !is_closed).then_some(('u', "drop the undo")),
         shape.map(|_| ('a', "always allow")),
     ];
@@ -43,6 +56,8 @@ pub fn review(terminal: &Terminal, review: &Review, mut card: String, shape: Opt
     loop {
         let choice = match ask(terminal, &std::mem::take(&mut card), gate, "run", &offered)? {
             'd' => terminal.page(&outlook::details(review, terminal.look)).map(|()| None)?,
+            '?' => terminal.page(&format!("{}{}", terminal.look.gap(), (extras.explanation)())).map(|()| None)?,
+            'x' => Some(Choice::RunAndSumUp),
             'u' => Some(Choice::WaiveUndo),
             'y' => Some(Choice::Run(if gate == Gate::Word { Consent::Word } else { Consent::Key })),
             'a' => {

@@ -46,7 +46,7 @@ impl Terminal {
     }
 
     /// Zero when the terminal does not say.
-    pub(crate) fn columns(&self) -> usize {
+    pub fn columns(&self) -> usize {
         termios::tcgetwinsize(&self.file).map_or(0, |size| size.ws_col.into())
     }
 

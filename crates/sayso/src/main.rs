@@ -41,6 +41,7 @@ fn run(invocation: Invocation, output: &mut Output) -> Result<i32> {
     match invocation {
         Invocation::Text(text) => output.data(&text).map(|()| 0),
         Invocation::Request(options, intent) => commands::request::run(&options, intent, output),
+        Invocation::Verb(verb, options, words) => commands::run_verb(verb, &options, &words, output),
         Invocation::Subcommand(common, subcommand) => commands::run(&common, subcommand, output),
     }
 }

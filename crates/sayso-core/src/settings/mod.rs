@@ -33,6 +33,7 @@ pub struct Settings {
     pub panel_rows: u32,
     pub choices: u32,
     pub notify: bool,
+    pub explain_results: bool,
     pub window_tokens: u32,
     pub threads: u32,
     pub idle_seconds: u32,
@@ -60,6 +61,7 @@ impl Default for Settings {
             panel_rows: 18,
             choices: 3,
             notify: true,
+            explain_results: false,
             window_tokens: 4096,
             threads: 0,
             idle_seconds: 900,
@@ -204,6 +206,11 @@ pub const DEFINITIONS: &[Definition] = &[
     number!(panel_rows, 6..=100, "How many rows the panel may grow to."),
     number!(choices, 1..=5, "How many choices the panel and `sayso fix` show."),
     switch!(notify, None, "The REPL rings and sends a desktop notification when it waits and you have looked away."),
+    switch!(
+        explain_results,
+        None,
+        "After each run on a terminal, the model sees the output and explains it in a sentence."
+    ),
     number!(window_tokens, 2048..=1_048_576, "How many tokens the model can see. Piped text gets at most half."),
     number!(threads, 0..=512, "CPU threads for the on-device model. 0 is one for each core, up to 8."),
     number!(idle_seconds, 0..=u32::MAX, "How long the on-device model stays in memory when unused. 0 is for ever."),

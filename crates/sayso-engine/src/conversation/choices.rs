@@ -79,7 +79,7 @@ impl Conversation<'_> {
     /// What a plan does, in a few words.
     pub fn explain(&self, review: &Review) -> String {
         let plan = review.judged.plan();
-        let summary = |name: &String| Some(format!("{name}: {}", self.setup.manual.as_ref()?.page(name)?.summary));
+        let summary = |name: &String| Some(format!("{name}: {}", self.vetting()?.manual.page(name)?.summary));
         let programs =
             || review.judged.effects().programs.iter().filter_map(summary).take(2).collect::<Vec<_>>().join("; ");
         let verdict = || {
@@ -97,6 +97,10 @@ impl Conversation<'_> {
             .or_else(|| Some(programs()).filter(|text| !text.is_empty()))
             .or_else(verdict)
             .unwrap_or_default()
+    }
+
+    pub(super) fn was_chosen(&self) -> bool {
+        self.choices.is_closed
     }
 
     pub(super) fn is_gathering(&self) -> bool {

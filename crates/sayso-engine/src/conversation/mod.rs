@@ -1,6 +1,7 @@
 //! One request from its words to its end, as a state machine: each event returns the next action, and nothing waits.
 
 mod choices;
+mod fixing;
 mod record;
 mod repair;
 mod review;
@@ -8,6 +9,7 @@ mod review;
 use std::time::Duration;
 
 use choices::Choices;
+pub(crate) use fixing::PREVENTION_MARK;
 use repair::Repair;
 pub use review::{Confidence, Review, Source};
 use sayso_core::{Attachment, Error, ErrorKind, Level, Plan, Prompt, Reply, Request, Result, Site, Step, Wish};
@@ -63,8 +65,8 @@ pub struct Setup {
     pub foresight: Foresight,
     /// Where undos are kept, or why none is.
     pub store: Result<Store, &'static str>,
-    /// Absent when nothing is to be checked.
-    pub manual: Option<Manual>,
+    pub manual: Manual,
+    pub checks: bool,
     /// How long after its first plan the model may still be asked for a better one.
     pub repair_time: Duration,
     /// How many plans the user wants to choose from.
@@ -106,6 +108,9 @@ pub enum Ending {
     Rejected(String),
     /// The model proposed what had just been run, which ended with this status.
     Repeated(i32),
+    /// What was to be fixed is no failure.
+    NothingWrong,
+    NoSafeFix,
     /// Going a step at a time did not finish within the limit.
     OutOfSteps,
 }
@@ -121,6 +126,7 @@ pub struct Conversation<'a> {
     current: Option<Review>,
     repair: Repair,
     choices: Choices,
+    diagnosis: Option<sayso_fix::Diagnosis>,
     /// The current plan was just edited or waived, and the user expects to see its card before it runs.
     must_ask: bool,
     text_tokens: usize,
@@ -153,6 +159,7 @@ impl<'a> Conversation<'a> {
             current: None,
             repair: Repair::default(),
             choices: Choices::default(),
+            diagnosis: None,
             must_ask: false,
             text_tokens: setup.window_tokens as usize / 2,
             on_device: None,
@@ -203,7 +210,7 @@ impl<'a> Conversation<'a> {
         }
         let (techniques, grounding) = (&self.setup.techniques, &self.grounding);
         // With no checks, a server is asked at once. The on-device model cannot do without its example.
-        let looks_up = on_device || self.setup.manual.is_some();
+        let looks_up = on_device || self.setup.checks;
         let has_example = looks_up && !self.is_follow_up() && techniques.has(Technique::Example);
         self.transcript.example = has_example.then(|| grounding.facts().example.clone()).flatten();
         // They cost the on-device model time, and made it no more often right.
@@ -263,7 +270,10 @@ impl<'a> Conversation<'a> {
             }
             Proposal::Plan { plan, unsure } => (self.secrets.reveal_plan(plan, self.site.shell)?, unsure),
         };
-        let plan = self.in_style(plan);
+        let mut plan = self.in_style(plan);
+        if self.is_fixing() {
+            self.learn_from_fix(&mut plan);
+        }
         // A small model may hand back the very command that it was to reverse.
         if self.is_guess() && self.transcript.request.intent.ends_with(&format!(": {}", plan.commands())) {
             return Err(Error::failed("the model knows no reverse of this run").hint("pass your own to `--exec`"));

@@ -24,9 +24,8 @@ impl Conversation<'_> {
         Run {
             request: self.on_device.is_some().then(|| self.secrets.remove_from(intent)),
             model: match self.current.as_ref().map(|review| review.source) {
-                Some(Source::Memory) => Some("memory".into()),
-                Some(Source::Phrasebook) => Some("phrasebook".into()),
-                _ => model,
+                Some(Source::User | Source::Model) | None => model,
+                Some(source) => Some(source.name().into()),
             },
             // The phrasebook is as quick, and looks at the files anew.
             is_whole_answer: self.current.as_ref().is_some_and(|review| review.source != Source::Phrasebook)
@@ -81,7 +80,15 @@ impl Conversation<'_> {
             0 => None,
             _ if report.interrupted => Some("it was interrupted".into()),
             _ if report.stopped_by_sandbox => Some("the read-only sandbox stopped it".into()),
-            status => Some(cause::shorten(&cause::cause_of_failure(status, &self.secrets.remove_from(&report.output)))),
+            status => {
+                let output = self.secrets.remove_from(&report.output);
+                let failed =
+                    run.steps.get(report.step_statuses.len().saturating_sub(1)).map_or("", |step| &step.command);
+                let by_rule = self.about_failure(failed, Some(status), Some(&output), sayso_fix::diagnose);
+                Some(cause::shorten(
+                    &by_rule.map_or_else(|| cause::cause_of_failure(status, &output), |found| found.cause),
+                ))
+            }
         };
     }
 }

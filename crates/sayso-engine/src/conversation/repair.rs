@@ -74,8 +74,9 @@ impl Conversation<'_> {
     }
 
     fn show_unless_rejected(&mut self, review: Review) -> Action {
-        match self.does_too_much(&review) {
+        match self.does_too_much(&review) || self.is_no_fix(&review) {
             true if self.choices.has_any() => self.next_choice(),
+            true if self.is_fixing() => Action::End(Ending::NoSafeFix),
             true => Action::End(Ending::Rejected(as_one_command(review.judged.plan(), self.site.shell))),
             false => self.show(review),
         }

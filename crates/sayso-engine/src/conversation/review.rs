@@ -24,13 +24,28 @@ pub struct Review {
     pub own_shell_steps: usize,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Source {
     User,
     Memory,
     Phrasebook,
+    /// One of those for fixing.
+    Rule {
+        is_sure: bool,
+    },
     Model,
+}
+
+impl Source {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::User => "user",
+            Self::Memory => "memory",
+            Self::Phrasebook => "phrasebook",
+            Self::Rule { .. } => "rule",
+            Self::Model => "model",
+        }
+    }
 }
 
 /// How likely a plan is to be right, by the evidence for it.
@@ -57,6 +72,7 @@ impl Review {
         match &self.forecast {
             _ if self.problems.as_ref().is_some_and(|problems| !problems.is_empty()) => Confidence::None,
             Some(Forecast::Previewed { failure: Some(_), .. }) => Confidence::None,
+            _ if self.source == (Source::Rule { is_sure: false }) => Confidence::Medium,
             _ if self.source != Source::Model => Confidence::High,
             Some(Forecast::Previewed { changes, prints_nothing, .. }) if !prints_nothing || !changes.is_empty() => {
                 Confidence::Medium
@@ -146,6 +162,8 @@ impl Conversation<'_> {
         if review.promise.is_short_of_room {
             review.judged = review.judged.doubted(Doubt::Unsaved);
         }
+        // Nobody has asked for this very command.
+        self.must_ask |= self.is_fixing() && !self.was_chosen() && !self.setup.policy.yes;
         review.gate = match (review.judged.gate(self.setup.policy), std::mem::take(&mut self.must_ask)) {
             (Gate::Open, true) => Gate::Key,
             (gate, _) => gate,
@@ -155,7 +173,7 @@ impl Conversation<'_> {
 
     pub(super) fn vetting(&self) -> Option<Vetting<'_>> {
         let (guard, site) = (self.guard, &self.site);
-        self.setup.manual.as_ref().map(|manual| Vetting { manual, guard, site, trusts_programs: self.runs > 0 })
+        self.setup.checks.then_some(Vetting { manual: &self.setup.manual, guard, site, trusts_programs: self.runs > 0 })
     }
 
     /// Whether the card is shown.

@@ -47,10 +47,10 @@ impl Row {
 
     /// Exactly `width` wide.
     #[must_use]
-    pub fn filled(self, width: usize, filler: &str) -> Self {
+    pub fn filled(self, width: usize) -> Self {
         let row = self.clipped(width);
-        let padding = filler.repeat(width.saturating_sub(row.width()));
-        row.and((filler != " ").then_some(Tone::Dim), &padding)
+        let padding = " ".repeat(width.saturating_sub(row.width()));
+        row.and(None, &padding)
     }
 
     pub fn painted(&self, look: Look) -> String {
@@ -129,7 +129,7 @@ mod tests {
             let rows = row.wrapped(width);
             assert!(rows.iter().all(|row| row.width() <= width), "{text:?} in {width}");
             assert_eq!(letters(&rows), letters(std::slice::from_ref(&row)));
-            assert_eq!(row.filled(width, " ").width(), width, "{text:?}");
+            assert_eq!(row.filled(width).width(), width, "{text:?}");
         }
     }
 }

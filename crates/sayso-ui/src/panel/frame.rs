@@ -7,15 +7,15 @@ use super::{Mode, Overlay, Panel};
 use crate::Tone;
 use crate::live::{Frame, Row, pack};
 
-/// The border and its padding, on both sides.
-const SIDES: usize = 4;
+/// The border is open to the right, since a narrowed terminal would break every row that reached across it.
+const BORDER: usize = 2;
 
 impl Panel {
     pub fn frame(&mut self, (columns, rows): (usize, usize)) -> Frame {
-        let width = columns.saturating_sub(SIDES).max(2);
+        let width = columns.saturating_sub(BORDER).max(2);
         let height = rows.saturating_sub(1).min(self.settings.panel_rows as usize).saturating_sub(2).max(1);
         let mut keys =
-            pack(self.keys(), width - 2).into_iter().map(|line| Row::of(Tone::Dim, &line)).take(1 + height / 6);
+            pack(self.keys(), width - 1).into_iter().map(|line| Row::of(Tone::Dim, &line)).take(1 + height / 6);
         // The keys stand in the border while it has nothing to tell.
         let (footer, keys): (_, Vec<Row>) = match self.spending() {
             Some(spending) => (Row::of(Tone::Dim, &spending), keys.take(height - 1).collect()),
@@ -24,16 +24,9 @@ impl Panel {
         let mut items = self.body((width, height - keys.len()));
         items.extend(keys.into_iter().map(|row| (row, None)));
         self.row_items = [None].into_iter().chain(items.iter().map(|item| item.1)).collect();
-        let edge = |left: &str, row: Row, right: &str| {
-            Row::of(Tone::Dim, left)
-                .then(row.clipped(width - 1).and(None, " ").filled(width, "─"))
-                .and(Tone::Dim, right)
-        };
-        let inside = items
-            .into_iter()
-            .map(|(row, _)| Row::of(Tone::Dim, "│ ").then(row.filled(width, " ")).and(Tone::Dim, " │"));
-        let rows =
-            [edge("╭─ ", self.header(width - 1), "╮")].into_iter().chain(inside).chain([edge("╰─ ", footer, "╯")]);
+        let edged = |edge: &str, row: Row| Row::of(Tone::Dim, edge).then(row).clipped(columns);
+        let inside = items.into_iter().map(|(row, _)| edged("│ ", row));
+        let rows = [edged("╭─ ", self.header(width - 1))].into_iter().chain(inside).chain([edged("╰─ ", footer)]);
         Frame { rows: rows.collect(), cursor: None }
     }
 

@@ -38,7 +38,7 @@ impl Panel {
                 None => return Some(Effect::Insert(choice.command.clone())),
                 Some(why) => self.error = Some(Error::refused(why).hint("edit it first, with ctrl-x")),
             },
-            (Input::Enter, ..) if self.status.is_some() && (is_current || self.mode == Mode::Ask) => {}
+            (Input::Enter, ..) if self.status.is_some() && !self.is_held && (is_current || self.mode == Mode::Ask) => {}
             (Input::Ctrl('n'), Mode::Ask, _) => {
                 self.reset();
                 self.chat.clear();

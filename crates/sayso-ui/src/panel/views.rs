@@ -106,10 +106,13 @@ impl Panel {
     fn notes(&self, width: usize) -> Vec<Row> {
         let mut rows = Vec::new();
         if self.mode != Mode::Ask && self.overlay.is_none() {
-            rows.extend(self.remark.iter().flat_map(|remark| wrap(None, remark, width)));
             let last_line = self.streamed.trim_end().lines().next_back();
             rows.extend(last_line.map(|line| Row::of(Tone::Dim, &format!("… {line}"))));
         }
+        rows.splice(
+            ..0,
+            self.remark.iter().filter(|_| self.overlay.is_none()).flat_map(|remark| wrap(None, remark, width)),
+        );
         if let Some(error) = &self.error {
             let hint = error.hint.as_ref().map(|hint| format!(": {hint}")).unwrap_or_default();
             rows.splice(..0, wrap(Tone::Warning, &format!("{}{hint}", error.message), width));

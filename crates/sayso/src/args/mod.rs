@@ -4,7 +4,7 @@ mod split;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use sayso_core::Shell;
-pub use split::{Invocation, parse};
+pub use split::{Invocation, Verb, parse};
 
 /// Turns plain language into shell commands
 #[derive(Parser, Debug)]
@@ -14,8 +14,13 @@ pub use split::{Invocation, parse};
     args_override_self = true,
     args_conflicts_with_subcommands = true,
     disable_help_subcommand = true,
-    override_usage = "sayso [OPTIONS] REQUEST...\n       sayso [OPTIONS]\n       sayso COMMAND ...",
-    after_help = "With no request, sayso opens a REPL.\n\
+    override_usage = "sayso [OPTIONS] REQUEST...\n       sayso [OPTIONS]\n       sayso fix|explain|ask|narrate ...\n       sayso COMMAND ...",
+    after_help = "These take the options too:\n  \
+                  fix [DESCRIPTION]  Fix the last command, piped output, or what is described\n  \
+                  explain COMMAND    Explain each part from this machine's manuals, and run nothing\n  \
+                  ask QUESTION       Answer in words, and run nothing\n  \
+                  narrate COMMAND    Run it, flag its errors, and comment on it\n\n\
+                  With no request, sayso opens a REPL.\n\
                   Quoting the request is optional, and options may also follow it. `--` makes the rest a request.\n\
                   `sayso plan REQUEST` is `sayso --print REQUEST`.\n\n\
                   Exit status: the command's own when it ran; 2 for usage; 125 when sayso failed;\n\
@@ -75,6 +80,12 @@ pub struct Options {
     /// The address of an OpenAI-compatible server
     #[arg(long, value_name = "URL")]
     pub base_url: Option<String>,
+    /// With `ask`: go on with this folder's chat
+    #[arg(long = "continue")]
+    pub continues: bool,
+    /// With `explain` or `narrate`: ask the model also without a terminal
+    #[arg(long)]
+    pub summary: bool,
     /// Report where the time went
     #[arg(long)]
     pub timing: bool,
@@ -278,6 +289,8 @@ pub enum BatchKind {
     Verdict,
     /// From {"line"} to {"route"}: shell or request
     Route,
+    /// From {"command", "status", "output", "cwd"} to {"fixes"}, best first
+    Fix,
     /// From {"text"} to {"text"} without secrets
     Redact,
 }

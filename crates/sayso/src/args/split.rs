@@ -17,8 +17,22 @@ pub enum Invocation {
     Text(String),
     /// The words may be empty, when they are to come from a pipe or `--exec` needs none.
     Request(Options, String),
+    /// With the words that follow it.
+    Verb(Verb, Options, Vec<String>),
     Subcommand(Common, Command),
 }
+
+/// A request of a special kind, which takes a request's options.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verb {
+    Fix,
+    Explain,
+    Ask,
+    Narrate,
+}
+
+const VERBS: [(&str, Verb); 4] =
+    [("fix", Verb::Fix), ("explain", Verb::Explain), ("ask", Verb::Ask), ("narrate", Verb::Narrate)];
 
 pub fn parse(arguments: Vec<OsString>) -> Result<Invocation> {
     let arguments: Result<Vec<String>, _> = arguments.into_iter().map(OsString::into_string).collect();
@@ -31,10 +45,11 @@ pub fn parse(arguments: Vec<OsString>) -> Result<Invocation> {
     let (leading, mut rest) = arguments.split_at(leading_options(&grammar, &arguments));
     let mut options = leading.to_vec();
 
+    let verb = VERBS.into_iter().find(|(name, _)| rest.first() == Some(name)).map(|(_, verb)| verb);
     match rest {
         ["help"] => return read(grammar, &["--help"], "").map_err(usage),
-        ["plan", _, ..] => {
-            options.push("--print");
+        [first, more @ ..] if verb.is_some() || *first == "plan" && !more.is_empty() => {
+            options.extend(verb.is_none().then_some("--print"));
             let (more, words) = rest[1..].split_at(leading_options(&grammar, &rest[1..]));
             options.extend(more);
             rest = words;
@@ -56,16 +71,32 @@ pub fn parse(arguments: Vec<OsString>) -> Result<Invocation> {
     }
 
     let (open, forced) = rest.split_at(rest.iter().position(|&word| word == "--").unwrap_or(rest.len()));
-    let trailing_start = if forced.is_empty() { trailing_options(&grammar, open) } else { open.len() };
+    let mut trailing_start = if forced.is_empty() { trailing_options(&grammar, open) } else { open.len() };
+    // What follows a command that is not in quotes is its own, but for long options where nothing runs.
+    let is_quoted = trailing_start == 1 && open[0].contains(' ');
+    match verb.filter(|_| !is_quoted) {
+        Some(Verb::Narrate) => trailing_start = open.len(),
+        Some(Verb::Explain) => {
+            let is_option = |word: &str| word.starts_with("--") && !COUNT_ANYWHERE.contains(&word);
+            trailing_start = (trailing_start..open.len()).find(|&index| is_option(open[index])).unwrap_or(open.len());
+        }
+        _ => {}
+    }
+    let may_run = verb != Some(Verb::Explain);
     let (misplaced, mut words): (Vec<&str>, Vec<&str>) =
-        open[..trailing_start].iter().partition(|word| COUNT_ANYWHERE.contains(word));
-    if let Some(near_miss) = words.iter().find(|word| is_misspelt_dry_run(word)) {
+        open[..trailing_start].iter().partition(|word| may_run && COUNT_ANYWHERE.contains(word));
+    if let Some(near_miss) = words.iter().find(|word| may_run && is_misspelt_dry_run(word)) {
         return Err(Error::usage(format!("unexpected argument `{near_miss}`")).hint("did you mean `--dry-run`?"));
     }
     options.extend(misplaced.iter().chain(&open[trailing_start..]));
     // Between words, `--` is one of them, as in `git checkout -- file`.
     words.extend(forced.iter().skip(usize::from(words.is_empty())));
-    read(grammar, &options, words.join(" ").trim()).map_err(usage)
+    Ok(match (read(grammar, &options, words.join(" ").trim()).map_err(usage)?, verb) {
+        (Invocation::Request(options, _), Some(verb)) => {
+            Invocation::Verb(verb, options, words.into_iter().map(String::from).collect())
+        }
+        (invocation, _) => invocation,
+    })
 }
 
 /// Options and numbers alone make no request, and a mistake among them must not be put to a model.
@@ -161,6 +192,11 @@ mod tests {
                 let flags: String = flags.into_iter().filter(|(_, set)| *set).map(|(name, _)| name).collect();
                 format!("{flags}{}<{intent}>", options.model.map(|model| format!("{model} ")).unwrap_or_default())
             }
+            Ok(Invocation::Verb(verb, options, words)) => {
+                let flags = [("print ", options.print), ("json ", options.common.json), ("yes ", options.common.yes)];
+                let flags: String = flags.into_iter().filter(|(_, set)| *set).map(|(name, _)| name).collect();
+                format!("{verb:?} {flags}<{}>", words.join(" "))
+            }
             Err(error) => format!("{:?}", error.kind),
         }
     }
@@ -172,7 +208,14 @@ mod tests {
             ("what does ls -la do", "<what does ls -la do>"),
             ("run ls -la", "<run ls -la>"),
             ("-la means what", "<-la means what>"),
-            ("explain git --help", "<explain git --help>"),
+            ("explain git --help", "Explain <git --help>"),
+            ("explain tail -n 5 -c 3 --json", "Explain json <tail -n 5 -c 3>"),
+            ("explain find --print", "Explain <find --print>"),
+            ("narrate -y apt install x --yes -p", "Narrate yes <apt install x --yes -p>"),
+            ("narrate apt install x --yes", "Narrate <apt install x --yes>"),
+            ("narrate rm x --print", "Narrate print <rm x>"),
+            ("fix -p", "Fix print <>"),
+            ("-- fix it", "<fix it>"),
             ("run apt -y upgrade", "<run apt -y upgrade>"),
             ("-py --model m list", "print yes m <list>"),
             ("list -y --model=m", "yes m <list>"),

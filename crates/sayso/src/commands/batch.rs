@@ -5,7 +5,9 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::path::PathBuf;
 
 use sayso_core::{Context, Error, Result, Shell, Site};
+use sayso_fix::Failed;
 use sayso_guard::Guard;
+use sayso_manual::Manual;
 use sayso_route::Route;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -36,6 +38,16 @@ struct RouteCase {
 }
 
 #[derive(Deserialize)]
+struct FixCase {
+    #[serde(default)]
+    command: String,
+    status: Option<i32>,
+    output: Option<String>,
+    shell: Option<Shell>,
+    cwd: Option<PathBuf>,
+}
+
+#[derive(Deserialize)]
 struct RedactCase {
     text: String,
 }
@@ -58,6 +70,17 @@ pub fn run(app: &App, kind: BatchKind) -> Result<()> {
             let route = sayso_route::route(&case.line, &Here { folder: &case.cwd, known_to_shell: None });
             json!({ "route": if matches!(route, Route::Shell) { "shell" } else { "request" } })
         }),
+        BatchKind::Fix => {
+            let (manual, here) = (Manual::from_environment(&app.folders.cache), sayso_engine::current_folder()?);
+            each_line(app, |case: FixCase| {
+                let folder = case.cwd.as_ref().map_or_else(|| here.clone(), |cwd| here.join(cwd));
+                fixes(
+                    &case,
+                    &Site { shell: case.shell.unwrap_or(Shell::Bash), folder, home: app.folders.home.clone() },
+                    &manual,
+                )
+            })
+        }
         BatchKind::Redact => each_line(app, |case: RedactCase| json!({ "text": sayso_redact::redact(&case.text) })),
     }
 }
@@ -67,6 +90,22 @@ fn verdict(guard: &Guard, site: &Site, case: VerdictCase) -> Value {
     case.aliases.into_iter().for_each(|(name, body)| guard.to_mut().add_alias(name, body));
     case.functions.into_iter().for_each(|(name, body)| guard.to_mut().add_function(name, body));
     sayso_ui::json::verdict(&case.cmd, &guard.verdicts(&[&case.cmd], site)[0])
+}
+
+fn fixes(case: &FixCase, site: &Site, manual: &Manual) -> Value {
+    let failed = Failed {
+        command: &case.command,
+        status: case.status,
+        output: case.output.as_deref(),
+        site,
+        names: &[],
+        manual,
+    };
+    let found = (!sayso_fix::is_nothing_wrong(&failed)).then(|| sayso_fix::diagnose(&failed)).flatten();
+    let commands: Vec<_> = found.iter().flat_map(|found| &found.fixes).map(|fix| &fix.command).collect();
+    let (cause, prevention) =
+        (found.as_ref().map(|found| &found.cause), found.as_ref().and_then(|found| found.prevention.as_ref()));
+    json!({ "fixes": commands, "cause": cause, "prevention": prevention })
 }
 
 /// A line that cannot be read gets an `error` in its place, so that the answers stay in step with the questions.

@@ -1,23 +1,27 @@
 //! One module for each thing that sayso can be asked to do.
 
 mod allowed;
+mod ask;
 mod batch;
 mod config;
+mod explain;
+mod fix;
 mod history;
 pub mod hooks;
 mod last;
 mod model;
+mod narrate;
 pub mod panel;
 mod repl;
 pub mod request;
 mod snapshot;
 mod undo;
 
-use sayso_core::Result;
+use sayso_core::{Result, Shell};
 use sayso_ui::Output;
 
 use crate::app::App;
-use crate::args::{Command, Common, ConfigAction, ModelAction, SnapshotAction};
+use crate::args::{Command, Common, ConfigAction, ModelAction, Options, SnapshotAction, Verb};
 
 /// Returns the exit status.
 pub fn run(common: &Common, command: Command, output: &mut Output) -> Result<i32> {
@@ -28,6 +32,24 @@ pub fn run(common: &Common, command: Command, output: &mut Output) -> Result<i32
         _ => App::load(common, Vec::new(), output)?,
     };
     dispatch(&app, command)
+}
+
+pub fn run_verb(verb: Verb, options: &Options, words: &[String], output: &mut Output) -> Result<i32> {
+    let app = request::start(options, output)?;
+    match verb {
+        Verb::Fix => fix::run(&app, options, words.join(" ").trim()),
+        Verb::Explain => explain::run(&app, options, words),
+        Verb::Ask => ask::run(&app, options, words.join(" ").trim()),
+        Verb::Narrate => narrate::run(&app, options, words),
+    }
+}
+
+/// One argument is a whole command. Several have lost their quotes to the shell, and get them back.
+fn as_command(words: &[String], shell: Shell) -> String {
+    let is_bare =
+        |word: &str| !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "_-+=./:,@%".contains(c));
+    let spelled = |word: &String| if words.len() == 1 || is_bare(word) { word.clone() } else { shell.quoted(word) };
+    words.iter().map(spelled).collect::<Vec<_>>().join(" ")
 }
 
 fn dispatch(app: &App, command: Command) -> Result<i32> {

@@ -1,15 +1,19 @@
 //! sayso as people use it: the real program, real shells and terminals, and a scripted model unless a test says otherwise.
 
+mod ask;
 mod card;
 mod choices;
 mod config;
 mod context;
 mod downloads;
+mod explain;
 mod failures;
+mod fix;
 mod guard;
 mod history;
 mod hooks;
 mod instant;
+mod narrate;
 mod network;
 mod on_device;
 mod options;

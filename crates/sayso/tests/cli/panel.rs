@@ -13,15 +13,13 @@ const THREE: [&str; 4] =
 fn both_widths(prompt: &mut Prompt) -> String {
     let mut screens = String::new();
     for columns in [40, 80] {
+        let drawn = |prompt: &Prompt| prompt.raw().matches("\x1b[J").count();
+        let before = drawn(prompt);
         prompt.resize(24, columns);
-        let is_drawn = |screen: &str| {
-            let border = |corner| screen.lines().filter(|row| row.starts_with(corner)).collect::<Vec<_>>();
-            matches!((&border('╭')[..], &border('╰')[..]), ([top], [bottom]) if top.ends_with('╮') && bottom.chars().count() == usize::from(columns) && bottom.ends_with('╯'))
-        };
-        assert!(eventually(|| is_drawn(&prompt.screen())), "{}", prompt.screen());
+        assert!(eventually(|| drawn(prompt) > before && prompt.raw().ends_with('A')), "{}", prompt.screen());
         for row in prompt.screen().lines().skip_while(|row| !row.starts_with('╭')) {
             let is_timed = row.starts_with('╰') && (row.contains(" ms ") || row.contains(" s "));
-            screens += &format!("{}\n", if is_timed { "╰─ [time] ╯" } else { row });
+            screens += &format!("{}\n", if is_timed { "╰─ [time]" } else { row });
         }
     }
     screens
@@ -144,7 +142,7 @@ fn the_output_is_read_from_a_real_tmux() {
     prompt.enter("noisy");
     prompt.finish().press(CTRL_O).expect("enter send").press(ENTER).expect("no idea");
     assert!(server.prompts()[0].contains("<output>\nthe reason\n</output>"), "{:?}", server.prompts());
-    prompt.resize(20, 50).expect("╮\n│ >").press(ESCAPE).expect_gone("│").expect_gone("╭");
+    prompt.resize(20, 70).press("x").expect("│ > x").press(ESCAPE).expect_gone("│").expect_gone("╭");
     let kept = home.run_shell("tmux -S ../tmux capture-pane -p -S -9").success();
     assert_eq!(kept.trim_end(), "ready> noisy\nthe reason\nready>");
     assert_eq!(home.read("../runs"), "x\n");

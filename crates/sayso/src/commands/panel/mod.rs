@@ -5,9 +5,11 @@ mod worker;
 use std::sync::mpsc;
 use std::time::Duration;
 
-use sayso_core::{Cancel, Error, Result};
+use sayso_core::{Cancel, Error, Result, Site};
 use sayso_engine::Caller;
+use sayso_fix::Failed;
 use sayso_hooks::{Hook, Order};
+use sayso_manual::Manual;
 use sayso_ui::Output;
 use sayso_ui::live::Screen;
 use sayso_ui::panel::{Effect, Job, Opening, Panel};
@@ -66,14 +68,17 @@ pub fn run(output: &mut Output) -> Result<i32> {
 }
 
 fn opening(app: &App, hook: &Hook) -> Result<Opening> {
-    let last = hook.last();
-    // Ctrl+C, a closed pipe and Ctrl+Z are no failures.
-    let has_failed =
-        last.as_ref().and_then(|last| last.status).is_some_and(|status| !matches!(status, 0 | 130 | 141 | 146 | 148));
-    Ok(Opening {
-        typed: hook.typed().into(),
-        last,
-        has_failed,
-        folder: app.short_path(&sayso_engine::current_folder()?),
-    })
+    let (last, manual) = (hook.last(), Manual::from_environment(&app.folders.cache));
+    let site = Site { shell: hook.shell, folder: sayso_engine::current_folder()?, home: app.folders.home.clone() };
+    let has_failed = last.as_ref().is_some_and(|last| {
+        !sayso_fix::is_nothing_wrong(&Failed {
+            command: &last.command,
+            status: last.status,
+            output: None,
+            site: &site,
+            names: &[],
+            manual: &manual,
+        })
+    });
+    Ok(Opening { typed: hook.typed().into(), last, has_failed, folder: app.short_path(&site.folder) })
 }

@@ -8,12 +8,14 @@ use sayso_core::{Cancel, Error, ErrorKind, Plan, Progress, Result, Usage};
 use sayso_engine::{Action, Context, Conversation, Ending, Machine, Setup};
 use sayso_exec::{Input, Obstacle, Rehearsal};
 use sayso_guard::{Guard, Previewable};
+use sayso_manual::Manual;
 use sayso_store::Journal;
 use sayso_ui::panel::{Choice, Job, News};
 
 use crate::app::App;
 use crate::args::Options;
 use crate::commands::request::{self, setup};
+use crate::commands::{ask, fix};
 use crate::{checks, models, rules};
 
 pub struct Task {
@@ -41,7 +43,7 @@ struct Talk<'a> {
 
 impl Worker {
     pub fn serve(mut self, tasks: &Receiver<Task>) {
-        self.announce(News::Output(self.app.last_output()));
+        self.announce(News::Output(self.app.last_output().map(|text| fix::digested(&text))));
         let shell = self.app.hook.as_ref().map(|hook| hook.shell);
         let place = Context::here(shell, &self.app.folders)
             .and_then(|context| Ok((rules::guard_for(&self.app, &context)?, context)));
@@ -86,7 +88,12 @@ impl Worker {
                 let talk = talk.insert(begin(request, may_ask_model, false)?);
                 (request::first_action(&self.app, &mut talk.conversation, context), talk)
             }
-            (Job::Ask(request), talk) => (Action::Generate, talk.insert(begin(request, true, true)?)),
+            (Job::Ask(mut request), talk) => {
+                let manual = Manual::from_environment(&self.app.folders.cache);
+                request.sources = sayso_engine::sources_for(&request.intent, &context.site, &manual);
+                ask::names_of_sources(&request).into_iter().for_each(|names| self.tell(News::Remark(names)));
+                (Action::Generate, talk.insert(begin(request, true, true)?))
+            }
             (Job::OneMore, Some(talk)) => {
                 (talk.may_ask_model, talk.edited) = (true, None);
                 (talk.conversation.one_more(), talk)
@@ -126,6 +133,11 @@ impl Worker {
 
     fn follow(&self, mut action: Action, talk: &mut Talk<'_>, context: &Context) -> Result<()> {
         loop {
+            if let Some(diagnosis) =
+                talk.conversation.diagnosis().filter(|_| talk.offered == 0 && talk.usage == Usage::default())
+            {
+                self.tell(News::Remark(format!("cause: {}", diagnosis.cause)));
+            }
             action = match action {
                 Action::Generate if !talk.may_ask_model => return Ok(()),
                 // What needed no model is answer enough where there is none.
@@ -145,8 +157,16 @@ impl Worker {
                     self.tell(News::Answered(text));
                     return Journal::open(&self.app.folders.data)?.add_to_chat(&context.site.folder, &entry);
                 }
-                Action::End(Ending::Answered { text, .. }) => {
-                    self.tell(News::Remark(text));
+                Action::End(ending) if talk.offered == 0 => {
+                    self.tell(News::Remark(match ending {
+                        Ending::Answered { text, .. } if talk.conversation.is_fixing() => {
+                            format!("there is no safe fix: {text}")
+                        }
+                        Ending::Answered { text, .. } => text,
+                        Ending::NothingWrong => "there is nothing to fix".into(),
+                        Ending::NoSafeFix => "there is no safe fix that sayso knows".into(),
+                        _ => "the request only asks to look, and the model proposed a change".into(),
+                    }));
                     return Ok(());
                 }
                 _ if talk.offered > 0 => return Ok(()),

@@ -4,13 +4,13 @@ mod slash;
 
 use std::collections::HashSet;
 
-use sayso_core::{Error, ErrorKind, Plan, Request, Result, Wish};
+use sayso_core::{Error, ErrorKind, Plan, Request, Result};
 use sayso_engine::{Caller, Context, Thread};
 use sayso_store::{Filter, Journal};
 use sayso_ui::prompt::Prompt;
-use sayso_ui::{Attention, Terminal, escape_line};
+use sayso_ui::{Attention, Terminal};
 
-use super::request;
+use super::request::{self, Occasion, Outcome};
 use crate::app::App;
 use crate::args::Options;
 use crate::models;
@@ -93,14 +93,12 @@ impl Repl<'_> {
         }
     }
 
-    fn turn(&mut self, mut request: Request, plan: Option<Plan>) -> Result<()> {
-        let responder = models::responder(&self.app);
-        if request.attachment.is_some() && responder.is_hosted && !self.app.yes {
-            let question = format!("send the last command's output to {}?", escape_line(&responder.name));
-            if !self.terminal()?.confirm(&question)? {
-                request = Request { attachment: None, wish: Wish::AsWorded, ..request };
-            }
+    fn turn(&mut self, request: Request, plan: Option<Plan>) -> Result<()> {
+        let occasion = Occasion { plan, output_is_unseen: true, ..Occasion::default() };
+        let Outcome { status, exchange, report } = request::carry_out(&self.app, self.options, request, occasion);
+        if let Some(exchange) = exchange {
+            self.thread.push(exchange, report.as_ref().map(|report| (report.output.as_str(), report.status)));
         }
-        request::turn(&self.app, self.options, request, plan, &mut self.thread).map(drop)
+        status.map(drop)
     }
 }

@@ -1,8 +1,8 @@
 //! The REPL's `/` commands. Most are subcommands under another name.
 
 use sayso_core::settings::{Definition, Provider, SettingsFile};
-use sayso_core::{Error, Plan, Request, Result, Wish};
-use sayso_engine::Thread;
+use sayso_core::{Error, Plan, Request, Result};
+use sayso_engine::{Context, Thread};
 use sayso_local::Library;
 use sayso_store::{Filter, Journal};
 use sayso_ui::Attention;
@@ -11,7 +11,8 @@ use sayso_ui::prompt::Completion;
 use super::Repl;
 use crate::app::App;
 use crate::args::{self, Invocation};
-use crate::{commands, models};
+use crate::commands::{self, explain};
+use crate::{models, rules};
 
 const COMMANDS: [(&str, &str); 15] = [
     ("/help", "list the commands and keys"),
@@ -69,7 +70,12 @@ impl Repl<'_> {
             ("errors", _) => self.subcommand("history --errors", rest)?,
             ("explain", _) => {
                 let command = if rest.is_empty() { self.last_plan()? } else { rest.into() };
-                self.turn(Request { wish: Wish::Answer, ..Request::new(format!("explain `{command}`"), None) }, None)?;
+                let context = Context::here(self.app.settings.shell, &self.app.folders)?;
+                explain::show(
+                    &self.app,
+                    &rules::guard_for(&self.app, &context)?.judge(Plan::single(command), context.site),
+                    false,
+                )?;
             }
             ("redo", _) if self.last_run_is_undo()? => self.subcommand("undo --redo", rest)?,
             ("redo", _) => self.run(&self.last_plan()?)?,
@@ -93,7 +99,7 @@ impl Repl<'_> {
                 commands::dispatch(&App { yes: common.yes, json: common.json, ..self.app.clone() }, command).map(drop)
             }
             Invocation::Text(help) => self.app.output.data(&help),
-            Invocation::Request(..) => {
+            Invocation::Request(..) | Invocation::Verb(..) => {
                 Err(Error::usage(format!("`{start}` does not take `{rest}`")).hint("add `--help`"))
             }
         }

@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
+use sayso_core::settings::Provider;
 use sayso_core::{Cancel, Error, ErrorKind, Result};
 use sayso_engine::{Action, Ending, Review, as_one_command};
 use sayso_ui::Terminal;
@@ -13,6 +14,10 @@ use super::Driver;
 impl Driver<'_> {
     pub fn choose(&mut self, first: Action) -> Result<Action> {
         let app = self.app;
+        // The question cannot be asked while keys are read for the list.
+        if app.settings.provider == Provider::Custom {
+            self.settle_sharing()?;
+        }
         let terminal = app.terminal().filter(|_| !app.yes && !self.options.runs_nothing());
         let picker = terminal.as_ref().map(Picker::start).transpose()?;
         let (offered, is_complete) = (AtomicUsize::new(0), AtomicBool::new(false));

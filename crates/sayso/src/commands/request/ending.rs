@@ -3,14 +3,28 @@
 use sayso_core::{Error, Result};
 use sayso_engine::Ending;
 use sayso_guard::{Doubt, Refusal};
-use sayso_ui::escape;
+use sayso_ui::{Tone, escape};
 
 use super::Driver;
 
 impl Driver<'_> {
     pub fn end(&mut self, ending: Ending) -> Result<i32> {
         match ending {
+            Ending::Answered { text, .. } if self.conversation.is_fixing() => {
+                if !self.streamed && !self.app.json {
+                    self.app.output.labelled("model", Tone::Dim, &text);
+                }
+                self.result["answer"] = text.into();
+                self.end(Ending::NoSafeFix)
+            }
             Ending::Answered { text, cut_off } => self.answer(&text, cut_off),
+            Ending::NothingWrong => {
+                self.app.output.note("there is nothing to fix");
+                Ok(0)
+            }
+            Ending::NoSafeFix => {
+                Err(Error::failed("there is no safe fix that sayso knows").hint("describe what you wanted to do"))
+            }
             Ending::Shown => Ok(self.last_status()),
             Ending::Ran(status) => Ok(status),
             Ending::Repeated(status) => {
@@ -35,7 +49,7 @@ impl Driver<'_> {
 
     fn answer(&mut self, text: &str, cut_off: bool) -> Result<i32> {
         self.result["answer"] = text.into();
-        self.exchange.get_or_insert_with(|| (self.conversation.chat_entry(text), false));
+        self.exchange.get_or_insert_with(|| self.conversation.chat_entry(text));
         let for_a_script = self.options.print || self.options.copy;
         if (for_a_script || self.app.yes) && self.conversation.is_unmet_by(text) {
             let said = if self.streamed { String::new() } else { format!(": {}", sayso_core::text::clip(text, 400)) };

@@ -1,8 +1,8 @@
 //! Asking the model: choosing it, showing that it works, and passing on an answer as it comes.
 
 use sayso_core::{Error, Progress, Result};
-use sayso_engine::{Action, Sharing};
-use sayso_ui::{StatusLine, Terminal, escape, escape_line};
+use sayso_engine::{Action, Ending, Sharing};
+use sayso_ui::{Markdown, StatusLine, Terminal, escape, escape_line};
 
 use super::Driver;
 use super::timing::timed;
@@ -11,6 +11,11 @@ use crate::models;
 impl Driver<'_> {
     pub fn generate(&mut self) -> Result<Action> {
         let app = self.app;
+        // Where the rules know the cause, a fix is not worth a download.
+        if self.conversation.diagnosis().is_some() && !self.has_model() {
+            return Ok(Action::End(Ending::NoSafeFix));
+        }
+        self.settle_sharing()?;
         let model = match &mut self.model {
             Some(model) => model,
             unopened => unopened.insert(timed(&mut self.timing.waiting, || models::open(app))?),
@@ -19,7 +24,11 @@ impl Driver<'_> {
         let prompt = self.conversation.prompt(model.is_on_device());
         let mut stream = (!app.json && !self.options.print && !self.options.copy && self.conversation.may_answer())
             .then(|| self.conversation.answer_stream());
-        let show = |text: &str| app.output.data(&escape(&self.conversation.reveal(&text.replace('\r', ""))));
+        let (mut markdown, look) = (Markdown::default(), app.output.data_look);
+        let mut show = |text: &str| {
+            let text = self.conversation.reveal(&text.replace('\r', ""));
+            app.output.data(&if look.colour { markdown.push(&text, look) } else { escape(&text).into_owned() })
+        };
         let mut status = StatusLine::new(app.output);
         status.show("thinking…");
         let mut unwritable = None;
@@ -46,6 +55,24 @@ impl Driver<'_> {
         self.timing.usage = reply.as_ref().ok().map(|reply| reply.usage);
         self.timing.model_calls += 1;
         self.conversation.replied(reply)
+    }
+
+    /// Output that the user has not handed over goes to a hosted model only after a yes.
+    pub fn settle_sharing(&mut self) -> Result<()> {
+        let is_unseen =
+            std::mem::take(&mut self.occasion.output_is_unseen) && self.conversation.request().attachment.is_some();
+        let Some(responder) =
+            is_unseen.then(|| models::responder(self.app)).filter(|responder| responder.is_hosted && !self.app.yes)
+        else {
+            return Ok(());
+        };
+        let question = format!("send the last command's output to {}?", escape_line(&responder.name));
+        if !timed(&mut self.timing.waiting, || {
+            self.terminal.as_ref().map_or(Ok(false), |terminal| terminal.confirm(&question))
+        })? {
+            self.conversation.hold_back_output();
+        }
+        Ok(())
     }
 
     /// Whether one can be asked without a download.

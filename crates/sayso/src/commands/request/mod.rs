@@ -1,14 +1,16 @@
 //! `sayso REQUEST`: carries out each action of the engine's conversation until it ends.
 
 mod choose;
+mod diagnosis;
 mod ending;
 mod generate;
-mod pipe;
+pub mod pipe;
 mod preview;
 mod review;
 mod running;
 pub mod setup;
 mod state;
+mod summary;
 mod timing;
 mod title;
 
@@ -16,8 +18,8 @@ use std::io::{self, IsTerminal};
 use std::path::Path;
 
 use sayso_core::settings::Provider;
-use sayso_core::{Attachment, Error, ErrorKind, Exchange, Level, Model, Plan, Request, Result, Run, Site};
-use sayso_engine::{Action, Context, Conversation, Machine, Thread};
+use sayso_core::{Attachment, Error, ErrorKind, Exchange, Level, Model, Plan, Request, Result, Run, Site, Wish};
+use sayso_engine::{Action, Context, Conversation, Machine};
 use sayso_exec::{Exports, Input, Report};
 use sayso_guard::{Doubt, Guard};
 use sayso_store::Journal;
@@ -41,7 +43,7 @@ struct Driver<'a> {
     terminal: Option<Terminal>,
     /// Opened when first needed.
     model: Option<Box<dyn Model>>,
-    input: Input,
+    occasion: Occasion,
     exports: Exports,
     timing: Timing,
     /// The object that `--json` prints, as far as the conversation has come.
@@ -50,46 +52,82 @@ struct Driver<'a> {
     streamed: bool,
     /// The start of the card is on the screen already, with this level.
     shown_level: Option<Level>,
+    has_told_diagnosis: bool,
     last_doubt: Option<Doubt>,
     last_report: Option<Report>,
-    /// What a later turn is to know of this one, and whether that is what ran last.
-    exchange: Option<(Exchange, bool)>,
+    exchange: Option<Exchange>,
+}
+
+/// How a request came about, and what is to go with it.
+#[derive(Default)]
+pub struct Occasion {
+    /// The user's own, in place of one that is looked for.
+    pub plan: Option<Plan>,
+    pub input: Input,
+    /// The request's words came from a pipe.
+    pub is_piped: bool,
+    /// The attachment was read from the screen, so a hosted model gets it only after a yes.
+    pub output_is_unseen: bool,
+    pub narrates: bool,
+    /// The model explains the result.
+    pub sums_up: bool,
+    pub timing: Option<Timing>,
+}
+
+pub struct Outcome {
+    pub status: Result<i32>,
+    /// What a later request may know of this one.
+    pub exchange: Option<Exchange>,
+    /// Of the last plan that ran.
+    pub report: Option<Report>,
+}
+
+pub fn start(options: &Options, output: &mut Output) -> Result<App> {
+    let app = App::load(&options.common, options.overrides(), output)?;
+    title::hide_arguments();
+    sayso_exec::cancel_on_interrupt(&app.cancel);
+    Ok(app)
 }
 
 pub fn run(options: &Options, intent: String, output: &mut Output) -> Result<i32> {
     let mut timing = Timing::start();
-    title::hide_arguments();
-    let app = App::load(&options.common, options.overrides(), output)?;
-    sayso_exec::cancel_on_interrupt(&app.cancel);
-    if intent.is_empty() && options.exec.is_none() && !options.runs_nothing() && !app.json && io::stdin().is_terminal()
-    {
+    let app = start(options, output)?;
+    let is_alone = intent.is_empty() && options.exec.is_none() && !options.runs_nothing() && !app.json;
+    if is_alone && io::stdin().is_terminal() {
         return super::repl::run(app, options);
     }
-    let (request, input, piped_intent) = timed(&mut timing.waiting, || read_request(&app, options, intent))?;
-    let context = Context::here(app.settings.shell, &app.folders)?;
-    let guard = rules::guard_for(&app, &context)?;
-    let mut driver = Driver::new(&app, options, &guard, context, request, piped_intent)?;
-    (driver.input, driver.timing) = (input, timing);
-    driver.drive(options.exec.as_deref().map(Plan::single))
+    // A sentence at the prompt arrives as one argument.
+    if app.hook.is_some() && sayso_engine::asks_to_fix(&intent) {
+        return super::fix::run(&app, options, "");
+    }
+    let (request, input, is_piped) = timed(&mut timing.waiting, || read_request(&app, options, intent))?;
+    let occasion = Occasion {
+        plan: options.exec.as_deref().map(Plan::single),
+        input,
+        is_piped,
+        timing: Some(timing),
+        ..Occasion::default()
+    };
+    carry_out(&app, options, request, occasion).status
 }
 
-/// One request of a REPL, which is added to its `thread`.
-pub fn turn(app: &App, options: &Options, request: Request, plan: Option<Plan>, thread: &mut Thread) -> Result<i32> {
-    check_length(&request)?;
-    let context = Context::here(app.settings.shell, &app.folders)?;
-    let guard = rules::guard_for(app, &context)?;
-    let mut driver = Driver::new(app, options, &guard, context, request, false)?;
-    let status = driver.drive(plan);
-    if let Some((exchange, has_run)) = driver.exchange {
-        let report = driver.last_report.as_ref().filter(|_| has_run);
-        thread.push(exchange, report.map(|report| (report.output.as_str(), report.status)));
-    }
-    status
+pub fn carry_out(app: &App, options: &Options, request: Request, occasion: Occasion) -> Outcome {
+    let prepare = || {
+        check_length(&request)?;
+        let context = Context::here(app.settings.shell, &app.folders)?;
+        Ok((rules::guard_for(app, &context)?, context))
+    };
+    let outcome = prepare()
+        .and_then(|(guard, context)| Ok(Driver::new(app, options, &guard, context, request, occasion)?.finish()));
+    outcome.unwrap_or_else(|error| Outcome { status: Err(error), exchange: None, report: None })
 }
 
 /// What needs no model comes first, unless the user has named who is to answer.
 pub fn first_action(app: &App, conversation: &mut Conversation<'_>, context: &Context) -> Action {
-    if app.settings.provider != Provider::Auto || app.names_model {
+    let is_named = app.settings.provider != Provider::Auto || app.names_model;
+    if conversation.is_fixing() {
+        return conversation.start_fix(is_named);
+    } else if is_named || conversation.request().wish == Wish::Answer {
         return Action::Generate;
     }
     // A journal that cannot be read is reported when something runs.
@@ -112,7 +150,9 @@ pub fn reverse(app: &App, run: &Run, plan: Option<Plan>) -> Result<i32> {
         context.site = Site { folder: run.folder.clone().into(), ..context.site };
     }
     let (guard, options) = (rules::load_guard(&app.folders)?, Options::default());
-    Driver::new(app, &options, &guard, context, sayso_engine::reversal(run), false)?.drive(plan)
+    Driver::new(app, &options, &guard, context, sayso_engine::reversal(run), Occasion { plan, ..Occasion::default() })?
+        .finish()
+        .status
 }
 
 impl<'a> Driver<'a> {
@@ -122,10 +162,15 @@ impl<'a> Driver<'a> {
         guard: &'a Guard,
         context: Context,
         request: Request,
-        piped_intent: bool,
+        mut occasion: Occasion,
     ) -> Result<Self> {
         let terminal = app.terminal();
-        let setup = setup::read(app, options, &context, terminal.is_some(), piped_intent)?;
+        let mut setup = setup::read(app, options, &context, terminal.is_some(), occasion.is_piped)?;
+        let takes_first = app.yes || options.print && !app.json || options.copy;
+        if matches!(request.wish, Wish::Fix(_)) && options.choices.is_none() && !takes_first {
+            setup.choices = app.settings.choices as usize;
+        }
+        occasion.sums_up |= app.settings.explain_results && io::stderr().is_terminal() && !app.json;
         let conversation =
             Conversation::new(guard, setup, context.site.clone(), Machine::load(&app.folders.cache), request);
         Ok(Self {
@@ -136,12 +181,13 @@ impl<'a> Driver<'a> {
             conversation,
             terminal,
             model: None,
-            input: Input::Inherit,
             exports: exports(),
-            timing: Timing::start(),
+            timing: occasion.timing.take().unwrap_or_else(Timing::start),
+            occasion,
             result: json!({}),
             streamed: false,
             shown_level: None,
+            has_told_diagnosis: false,
             last_doubt: None,
             last_report: None,
             exchange: None,
@@ -171,7 +217,7 @@ fn read_request(app: &App, options: &Options, intent: String) -> Result<(Request
             );
         }
     };
-    check_length(&request).map(|()| (request, input, piped_intent))
+    Ok((request, input, piped_intent))
 }
 
 fn check_length(request: &Request) -> Result<()> {
@@ -183,9 +229,12 @@ fn check_length(request: &Request) -> Result<()> {
 }
 
 impl Driver<'_> {
-    /// Without a `plan`, one is looked for.
-    fn drive(&mut self, plan: Option<Plan>) -> Result<i32> {
-        let status = match (self.converse(plan), self.last_status()) {
+    fn finish(mut self) -> Outcome {
+        Outcome { status: self.drive(), exchange: self.exchange, report: self.last_report }
+    }
+
+    fn drive(&mut self) -> Result<i32> {
+        let status = match (self.converse(), self.last_status()) {
             // Once a command has failed, its status says more than that no better plan was found.
             (Err(error), status @ 1..) if matches!(error.kind, ErrorKind::Failed | ErrorKind::TooLong) => {
                 self.app.output.warning(&error);
@@ -198,6 +247,7 @@ impl Driver<'_> {
             self.app.output.note(&self.timing.text());
         }
         if self.app.json {
+            self.add_diagnosis();
             if let Err(error) = &status {
                 self.result["error"] = json!(error);
             }
@@ -212,13 +262,14 @@ impl Driver<'_> {
         self.last_report.as_ref().map_or(0, |report| report.status)
     }
 
-    fn converse(&mut self, plan: Option<Plan>) -> Result<i32> {
-        let mut action = match plan {
+    fn converse(&mut self) -> Result<i32> {
+        let mut action = match self.occasion.plan.take() {
             Some(plan) => self.conversation.propose(plan),
             None if self.conversation.is_guess() => Action::Generate,
             None => first_action(self.app, &mut self.conversation, &self.context),
         };
         loop {
+            self.tell_diagnosis(&action);
             action = match action {
                 Action::Generate => self.generate()?,
                 Action::Preview(previewable) => self.preview(&previewable)?,

@@ -19,28 +19,10 @@ const PATIENCE_FACTOR: u32 = 4;
 
 /// The text for the model, and with `keep_whole` all of it for the plan's standard input.
 pub fn read(app: &App, keep_whole: bool) -> Result<(Option<Attachment>, Input)> {
-    let stdin = io::stdin();
-    if stdin.is_terminal() {
-        return Ok((None, Input::Inherit));
-    }
     let mut ends = Ends::default();
     // The temporary folder is often in memory, and the cache is not.
     let mut whole = tempfile::spooled_tempfile_in(IN_MEMORY_BYTES, &app.folders.cache);
-    let mut buffer = vec![0; KEPT_BYTES];
-    loop {
-        let seconds = app.settings.pipe_wait_seconds * if ends.bytes > 0 { PATIENCE_FACTOR } else { 1 };
-        if !wait_for_input(seconds, &app.cancel)? {
-            let rest = if ends.bytes > 0 { "with what came so far; a command gets the rest too" } else { "without it" };
-            app.output.note(&format!(
-                "the pipe was silent for {seconds} s, so sayso goes on {rest} (setting: pipe_wait_seconds)"
-            ));
-            break;
-        }
-        let piece = match rustix::io::retry_on_intr(|| rustix::io::read(&stdin, &mut buffer[..])) {
-            // `nohup` leaves a standard input that can only be written.
-            Ok(0) | Err(rustix::io::Errno::BADF) => break,
-            length => &buffer[..length.cannot("read the piped text")?],
-        };
+    each_piece(app, false, |piece| {
         ends.push(piece);
         if ends.bytes > MAX_BYTES {
             return Err(
@@ -56,13 +38,39 @@ pub fn read(app: &App, keep_whole: bool) -> Result<(Option<Attachment>, Input)> 
                 whole.write_all(piece).cannot(format_args!("keep the piped text in `{}`", app.folders.cache.display()));
             kept.map_err(|error| error.hint("free some space, or name its file in the request instead"))?;
         }
-    }
+        Ok(())
+    })?;
     let input = match ends.bytes {
         0 => Input::Inherit,
         bytes if keep_whole || bytes <= KEPT_BYTES as u64 => Input::Replay(Arc::new(Mutex::new(whole))),
         _ => Input::Consumed,
     };
     Ok((ends.into_attachment(), input))
+}
+
+/// Reads the pipe, if there is one, until it ends, or falls silent unless `waits_for_end`.
+pub fn each_piece(app: &App, waits_for_end: bool, mut take: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
+    let stdin = io::stdin();
+    if stdin.is_terminal() {
+        return Ok(());
+    }
+    let (mut buffer, mut has_started) = (vec![0; KEPT_BYTES], false);
+    loop {
+        let seconds = app.settings.pipe_wait_seconds * if has_started { PATIENCE_FACTOR } else { 1 };
+        if !wait_for_input(if waits_for_end { 0 } else { seconds }, &app.cancel)? {
+            let rest = if has_started { "with what came so far; a command gets the rest too" } else { "without it" };
+            app.output.note(&format!(
+                "the pipe was silent for {seconds} s, so sayso goes on {rest} (setting: pipe_wait_seconds)"
+            ));
+            return Ok(());
+        }
+        match rustix::io::retry_on_intr(|| rustix::io::read(&stdin, &mut buffer[..])) {
+            // `nohup` leaves a standard input that can only be written.
+            Ok(0) | Err(rustix::io::Errno::BADF) => return Ok(()),
+            length => take(&buffer[..length.cannot("read the piped text")?])?,
+        }
+        has_started = true;
+    }
 }
 
 /// Zero seconds is no limit.

@@ -25,8 +25,13 @@ impl Driver<'_> {
         };
         let (app, started) = (self.app, Instant::now());
         let time_limit = Duration::from_secs(app.settings.preview_seconds.into());
-        let rehearsal =
-            Rehearsal { program, input: &self.input, exports: &self.exports, folders: &app.folders, time_limit };
+        let rehearsal = Rehearsal {
+            program,
+            input: &self.occasion.input,
+            exports: &self.exports,
+            folders: &app.folders,
+            time_limit,
+        };
         let previewing = sayso_exec::preview(previewable, &rehearsal);
         let mut previewed =
             previewing.wait(if self.conversation.may_be_replaced() { WHILE_REPLACEABLE } else { UNNOTICED });

@@ -5,10 +5,11 @@ use sayso_engine::{Action, Decision, Ending, Review, as_one_command};
 use sayso_guard::{Consent, Doubt, Gate, Judged, Refusal, Shape};
 use sayso_store::Journal;
 use sayso_ui::card::{self, Row};
-use sayso_ui::{Choice, Tone};
+use sayso_ui::{Choice, Extras, Tone};
 
 use super::Driver;
 use super::timing::timed;
+use crate::commands::explain;
 use crate::rules;
 
 impl Driver<'_> {
@@ -18,7 +19,7 @@ impl Driver<'_> {
         self.describe(review, &rows);
         // A revised plan that is turned down must not hide the run that failed.
         if self.last_report.is_none() {
-            self.exchange = Some((self.exchange_of(judged), false));
+            self.exchange = Some(self.exchange_of(judged));
         }
         if self.only_shows(gate) {
             return self.show(review, &rows, self.options.copy);
@@ -35,9 +36,18 @@ impl Driver<'_> {
                 let card = card::rest(judged, self.shown_level.take(), &rows, terminal.look);
                 let shape = self.shape_to_allow(judged, gate);
                 let shown_shape = shape.as_ref().map(Shape::to_string);
-                match timed(&mut self.timing.waiting, || {
-                    sayso_ui::review(terminal, review, card, shown_shape.as_deref())
-                })? {
+                let (app, columns) = (self.app, Some(terminal.columns()).filter(|&columns| columns > 0));
+                let explanation = || match explain::parts(app, judged) {
+                    Ok(parts) => sayso_ui::explanation::text(&parts, judged, terminal.look, columns),
+                    Err(error) => format!("{}\n", sayso_ui::escape(&error.message)),
+                };
+                let has_model = !self.occasion.sums_up && self.has_model();
+                let extras = Extras { shape: shown_shape.as_deref(), explanation: &explanation, has_model };
+                match timed(&mut self.timing.waiting, || sayso_ui::review(terminal, review, card, &extras))? {
+                    Choice::RunAndSumUp => {
+                        self.occasion.sums_up = true;
+                        Decision::Approve(Consent::Key)
+                    }
                     Choice::Run(consent) => Decision::Approve(consent),
                     Choice::AllowAlways => {
                         rules::change_allowed(&self.app.folders, |shapes| {
@@ -77,6 +87,9 @@ impl Driver<'_> {
         let folder = &judged.site().folder;
         if *folder != self.context.site.folder {
             rows.push(Row { label: "folder", text: folder.display().to_string() });
+        }
+        if self.conversation.is_fixing() {
+            rows.push(Row::new("fix", sayso_ui::choices::confidence(review)));
         }
         if self.conversation.is_guess() {
             rows.push(Row::new("guess", "this may not reverse the run, since what was there before is not known"));

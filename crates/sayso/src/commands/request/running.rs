@@ -4,13 +4,14 @@ use std::time::Instant;
 
 use sayso_core::{Error, ErrorKind, Result, Run, Undo};
 use sayso_engine::{Action, Caller, Promise};
-use sayso_exec::{Keeper, Kept, Options, Report};
+use sayso_exec::{Keeper, Kept, Observer, Options, Report};
 use sayso_guard::Approved;
 use sayso_snapshot::{Snapshot, Snapshots};
 use sayso_store::Journal;
 use sayso_ui::{Tone, card};
 
 use super::Driver;
+use crate::commands::narrate::Narrator;
 
 impl Driver<'_> {
     pub fn run(&mut self, approved: Approved, promise: &Promise) -> Result<Action> {
@@ -48,19 +49,25 @@ impl Driver<'_> {
             |error: Error| output.warning(&Error { message: format!("this run is not recorded: {error}"), ..error });
         let journal = journal.map_err(unrecorded).ok();
 
+        let sums_up = self.may_sum_up(&judged);
+        let mut narrator = self.occasion.narrates.then(|| Narrator::new(self.app, &judged.plan().commands(), sums_up));
         let started = Instant::now();
         let options = Options {
             program: self.context.shell_program.as_deref().expect("a plan is reviewed only for an installed shell"),
-            input: &self.input,
+            input: &self.occasion.input,
             exports: &mut self.exports,
             announcements: &announcements,
-            followed: self.options.no_plan,
+            followed: self.options.no_plan || sums_up,
+            observer: narrator.as_mut().map(|narrator| narrator as &mut dyn Observer),
             keeps_state: self.conversation.caller() != Caller::Other,
             own_shell_steps: self.conversation.own_shell_steps(),
             output_to_stderr: self.app.json,
         };
         let report = sayso_exec::run(approved, options, keeper)?;
         self.timing.running += started.elapsed();
+        let (remarks, errors) =
+            narrator.map(|narrator| narrator.finish(report.status, started.elapsed())).unwrap_or_default();
+        output.message(&remarks);
         self.conversation.complete_entry(&mut entry, &report, started.elapsed().as_millis() as i64);
         let finish = |journal: &Journal| {
             journal.finish(&entry)?;
@@ -74,13 +81,16 @@ impl Driver<'_> {
         journal.map_or(Ok(()), finish_with_room).unwrap_or_else(unrecorded);
         self.report(&entry, &report);
         self.carry_over(&judged, &report).unwrap_or_else(|error| output.warning(&error));
-        self.exchange = Some((self.exchange_of(&judged), true));
+        self.exchange = Some(self.exchange_of(&judged));
         if let Some(kept) = &report.kept {
             self.report_undo(promise, kept);
             store.prune();
         }
         if let Some(before) = before {
             self.compare(&before, entry.id).unwrap_or_else(|error| output.warning(&error));
+        }
+        if sums_up && !report.interrupted && !report.stopped_by_sandbox {
+            self.sum_up(&judged, &report, &errors);
         }
         Ok(self.conversation.ran(self.last_report.insert(report)))
     }
