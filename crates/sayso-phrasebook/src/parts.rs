@@ -6,6 +6,7 @@ use std::rc::Rc;
 use crate::matcher::{Match, OUTPUT};
 use crate::sentence::Sentence;
 use crate::tokens::Token;
+use crate::values::Nature;
 
 /// Stands in for a file that is yet to be made.
 const ANY_FILE: &str = "/dev/null";
@@ -26,6 +27,9 @@ pub fn splits<'s, 'a>(sentence: &'s Sentence<'a>) -> impl Iterator<Item = (Sente
 
 /// The rest of a request as it reads once its first part has run. `None` when it leans on that part in an unknown way.
 pub fn after<'a>(first: &Sentence<'a>, found: &Match, rest: Sentence<'a>) -> Option<Sentence<'a>> {
+    if let Some(tokens) = same_subject(first, found, &rest) {
+        return Some(Sentence::new(rest.book, rest.place, rest.ground, tokens));
+    }
     let Some(Outcome { path, source, like, is_spent }) = outcome(found) else {
         return (!leans(first, &rest)).then_some(rest);
     };
@@ -74,6 +78,37 @@ pub fn after<'a>(first: &Sentence<'a>, found: &Match, rest: Sentence<'a>) -> Opt
     (referring.is_some() || !leans(first, &rest)).then_some(rest)
 }
 
+/// After a look, "it" or "them" may be what was looked at: "how many pdfs are there and how big are they".
+fn same_subject(first: &Sentence, found: &Match, rest: &Sentence) -> Option<Vec<Token>> {
+    let [at] = Vec::from_iter((1..rest.tokens.len()).filter(|&at| rest.is(at, "'it|'its|'them|'they|'their")))[..]
+    else {
+        return None;
+    };
+    let selects = found.entry.lines("command").any(|line| line == ("it", "files"));
+    let subject = match &found.slots[..] {
+        [] if selects && rest.is(at, "'them|'they|'their") => {
+            let words = found.conditions.iter().flat_map(|it| &first.tokens[it.start..it.end]);
+            words.map(|token| Token { ends_clause: false, ..token.clone() }).collect()
+        }
+        // After an order, "it" may be what the look printed.
+        [(_, value)]
+            if found.entry.looks && rest.is_question() && rest.is(at, "'it|'its") && found.conditions.is_empty() =>
+        {
+            let [path] = &value.items[..] else { return None };
+            let token = Token {
+                typed: path.clone(),
+                text: path.clone(),
+                key: String::new(),
+                is_quoted: false,
+                ends_clause: false,
+            };
+            (value.nature == Nature::Path).then(|| vec![token])?
+        }
+        _ => return None,
+    };
+    Some([&rest.tokens[..at], &subject, &rest.tokens[at + 1..]].concat())
+}
+
 /// What "it" means after a task.
 struct Outcome {
     path: String,
@@ -91,13 +126,16 @@ fn outcome(found: &Match) -> Option<Outcome> {
         [only] => Some(only.trim_end_matches('/').to_owned()),
         _ => None,
     };
+    let is_unplaced = found.slots.iter().any(|(_, value)| value.forms.iter().any(|(form, _)| *form == "unplaced"));
     let read = |line: &str| {
         let mut words = line.split(' ');
         let (slot, relation, origin) = (words.next()?, words.next(), words.next().and_then(value));
         let path = match slot.split_once('/') {
             Some((folder, slot)) => format!("{}/{}", value(folder)?, Path::new(&value(slot)?).file_name()?.to_str()?),
             None if slot.starts_with('.') => format!("{}{slot}", Path::new(origin.as_ref()?).file_name()?.to_str()?),
-            None if relation == Some("renamed") && !value(slot)?.contains('/') => {
+            None if (relation == Some("renamed") || (relation == Some("copy") && is_unplaced))
+                && !value(slot)?.contains('/') =>
+            {
                 Path::new(origin.as_ref()?).with_file_name(value(slot)?).to_str()?.to_owned()
             }
             None => value(slot)?,

@@ -5,7 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::source::Topic;
 use super::stem::key;
 
-const SLOT_TYPES: &str = "path paths file folder new news target files text term words name user branch process \
+const SLOT_TYPES: &str = "namesakes qualifier namepart collection skipped excludes unzipped pruned ending period \
+    versioned author revision \
+    path paths file folder new news target files text term words name user branch process \
     package packages arithmetic variable destination filename anytext host url n nth port range size age date mode column key ext kinds glob \
     source dbtable field filter setting listed";
 

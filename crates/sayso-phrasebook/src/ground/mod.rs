@@ -1,22 +1,18 @@
 //! Finds the real path that words mean, with a look that is bounded in time and entries.
 
+pub mod listing;
 pub mod names;
 pub mod records;
 pub mod shape;
 pub mod sqlite;
 
 use std::cell::OnceCell;
-use std::collections::VecDeque;
-use std::fs;
-use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::path::PathBuf;
+use std::rc::Rc;
 
 use crate::Place;
-
-const MAX_ENTRIES: usize = 3000;
-const MAX_TIME: Duration = Duration::from_millis(3);
-/// Large, and never what a bare name means.
-const UNWALKED: [&str; 6] = [".git", "node_modules", ".venv", "__pycache__", ".cache", "target"];
+use crate::compile::stem;
+use listing::{Listing, Seen, walk};
 
 /// How far a path is from the words that named it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,28 +26,27 @@ pub enum Fit {
 
 pub struct Ground<'a> {
     place: &'a Place<'a>,
-    listing: OnceCell<Listing>,
+    walks: Rc<Walks>,
     /// Paths that an earlier part of the request will make, each with a path that stands in for it.
     promised: Vec<(String, PathBuf)>,
 }
 
+/// No request costs more than two walks.
 #[derive(Default)]
-struct Listing {
-    /// Each relative path, the same in lower case, and its name as `loosely` spells it.
-    paths: Vec<(String, String, String)>,
-    has_whole_top: bool,
-    is_whole: bool,
+struct Walks {
+    current: OnceCell<Listing>,
+    named: OnceCell<(String, Listing)>,
 }
 
 impl<'a> Ground<'a> {
     pub fn new(place: &'a Place<'a>) -> Self {
-        Self { place, listing: OnceCell::new(), promised: Vec::new() }
+        Self { place, walks: Rc::default(), promised: Vec::new() }
     }
 
     /// The ground once `path` has been made, as a thing that is `like` one that exists.
     pub fn promising(&self, path: &str, like: &str) -> Self {
         let promised = [vec![(path.to_owned(), self.locate(like))], self.promised.clone()].concat();
-        Self { promised, ..Self::new(self.place) }
+        Self { place: self.place, walks: self.walks.clone(), promised }
     }
 
     /// With `~` spelled out, so that it can be quoted.
@@ -87,7 +82,7 @@ impl<'a> Ground<'a> {
         let lowered = words.trim_start_matches("./").to_lowercase();
         let (ending, loose) = (format!("/{lowered}"), lowered.replace(['_', '-'], " "));
         let (stem, kind) = loose.rsplit_once(' ').unwrap_or_default();
-        let fit = |(_, path, name): &(String, String, String)| match () {
+        let fit = |Seen { lowered: path, loose: name, .. }: &Seen| match () {
             () if *path == lowered => Some(Fit::OtherCase),
             () if path.ends_with(&ending) => Some(Fit::Deeper),
             () if *name == loose || name.strip_prefix('.') == Some(&loose) => Some(Fit::Loose),
@@ -95,21 +90,53 @@ impl<'a> Ground<'a> {
             () => (name == stem && path.rsplit_once('.').is_some_and(|(_, it)| it == kind)).then_some(Fit::Loose),
         };
         // Only the top of a walk that was cut short can give a sure answer.
-        let known = listing.paths.iter().take_while(|(path, ..)| listing.is_whole || !path.contains('/'));
-        let mut found: Vec<_> = known.filter_map(|path| Some((fit(path)?, &path.0))).collect();
+        let known = listing.seen.iter().take_while(|it| listing.is_whole || !it.path.contains('/'));
+        let mut found: Vec<_> = known.filter_map(|it| Some((fit(it)?, &it.path))).collect();
         found.sort();
         let &(fit, path) = found.first()?;
         let is_sure = listing.is_whole || (listing.has_whole_top && fit == Fit::OtherCase && !path.contains('/'));
         (is_sure && found.get(1).is_none_or(|next| next.0 != fit)).then(|| (path.clone(), fit))
     }
 
+    /// All that the walk of the current folder met, which may not be all there is.
+    pub fn seen(&self) -> impl Iterator<Item = &Seen> {
+        self.listing().seen.iter()
+    }
+
+    /// All that lies below a folder. `None` when there is too much to know.
+    pub fn under(&self, folder: &str) -> Option<Vec<&Seen>> {
+        let prefix = if folder == "." { String::new() } else { format!("{}/", folder.trim_end_matches('/')) };
+        let inside: Vec<_> = self.seen().filter(|it| it.path.starts_with(&prefix)).collect();
+        if folder == "." || (self.listing().is_whole && !inside.is_empty()) {
+            return self.listing().is_whole.then_some(inside);
+        }
+        if !self.locate(folder).is_dir() {
+            return None;
+        }
+        if self.listing().is_whole
+            && self.seen().any(|it| it.path == folder)
+            && self.locate(folder).read_dir().ok()?.next().is_none()
+        {
+            return Some(inside);
+        }
+        // A home folder is too large to walk, but the one folder that a request names in it seldom is.
+        let (walked, listing) = self.walks.named.get_or_init(|| (prefix.clone(), walk(self.place.folder, &prefix)));
+        (*walked == prefix && listing.is_whole).then(|| listing.seen.iter().collect())
+    }
+
+    /// The folders whose name is this word, in any inflection.
+    pub fn folders_called<'s>(&'s self, key: &'s str) -> impl Iterator<Item = &'s Seen> {
+        let start = key.trim_end_matches('y');
+        self.seen().filter(move |it| {
+            it.is_folder && !key.is_empty() && it.name().starts_with(start) && stem::key(it.name()) == key
+        })
+    }
+
     /// The paths under `folder` that hold `part` or have one of `endings`. None when the look was cut short.
     pub fn holding(&self, folder: &str, part: &str, endings: &str) -> Vec<&str> {
-        let (listing, prefix) = (self.listing(), if folder == "." { String::new() } else { format!("{folder}/") });
-        let has_ending =
-            |path: &str| path.rsplit_once('.').is_some_and(|(_, it)| endings.split(' ').any(|end| end == it));
-        let paths = listing.paths.iter().filter(|(path, ..)| listing.is_whole && path.starts_with(&prefix));
-        paths.filter(|(_, it, _)| it.contains(part) || has_ending(it)).map(|(path, ..)| path.as_str()).collect()
+        let is_wanted =
+            |it: &&Seen| it.lowered.contains(part) || endings.split_whitespace().any(|end| end == it.ending());
+        self.under(folder).unwrap_or_default().into_iter().filter(is_wanted).map(|it| it.path.as_str()).collect()
     }
 
     /// The only path with one of these endings.
@@ -122,19 +149,11 @@ impl<'a> Ground<'a> {
     /// Whether a name that was seen ends in `.extension`.
     pub fn has_extension(&self, extension: &str) -> bool {
         let ending = format!(".{}", extension.to_lowercase());
-        self.listing().paths.iter().any(|(_, path, _)| path.ends_with(&ending))
-    }
-
-    /// Whether names with these endings lie only in the subfolders of `folder`, as far as is known for sure.
-    pub fn has_only_below(&self, folder: &str, endings: &[&str]) -> bool {
-        let prefix = if folder == "." { String::new() } else { format!("{}/", folder.to_lowercase()) };
-        let inside = self.listing().paths.iter().filter_map(|(_, path, _)| path.strip_prefix(&prefix));
-        let found: Vec<&str> = inside.filter(|path| endings.iter().any(|ending| path.ends_with(ending))).collect();
-        self.listing().is_whole && !found.is_empty() && found.iter().all(|path| path.contains('/'))
+        self.seen().any(|it| it.lowered.ends_with(&ending))
     }
 
     fn listing(&self) -> &Listing {
-        self.listing.get_or_init(|| walk(self.place.folder))
+        self.walks.current.get_or_init(|| walk(self.place.folder, ""))
     }
 }
 
@@ -147,34 +166,4 @@ pub fn real_path(miscopied: &str, place: &Place) -> Option<String> {
     let mut spellings = [miscopied, name].into_iter().chain(respelled.iter().map(String::as_str));
     let (path, _) = spellings.find_map(|spelling| ground.resolve(spelling))?;
     (!ground.exists(&ground.expand(miscopied))).then_some(path)
-}
-
-/// Breadth first, so that what is near is seen before the limits are met. Links are not followed.
-fn walk(root: &Path) -> Listing {
-    let (started, mut listing) = (Instant::now(), Listing::default());
-    let mut folders = VecDeque::from([String::new()]);
-    while let Some(folder) = folders.pop_front() {
-        for entry in fs::read_dir(root.join(&folder)).into_iter().flatten().flatten() {
-            // A small folder is always read whole, so that a busy machine gives the same answers.
-            if listing.paths.len() >= MAX_ENTRIES || (listing.paths.len() > 200 && started.elapsed() > MAX_TIME) {
-                return listing;
-            }
-            let name = entry.file_name().to_string_lossy().into_owned();
-            let path = format!("{folder}{name}");
-            if entry.file_type().is_ok_and(|kind| kind.is_dir()) && !UNWALKED.contains(&name.as_str()) {
-                folders.push_back(format!("{path}/"));
-            }
-            listing.paths.push((path.clone(), path.to_lowercase(), loosely(&name)));
-        }
-        listing.has_whole_top = true;
-    }
-    Listing { is_whole: true, ..listing }
-}
-
-fn loosely(name: &str) -> String {
-    name.rsplit_once('.')
-        .filter(|(stem, _)| !stem.is_empty())
-        .map_or(name, |(stem, _)| stem)
-        .to_lowercase()
-        .replace(['_', '-'], " ")
 }

@@ -14,6 +14,10 @@ pub fn is_branch(folder: &Path, name: &str) -> bool {
     })
 }
 
+pub fn is_in_repository(folder: &Path) -> bool {
+    git_folder(folder).is_some()
+}
+
 /// The local branches.
 pub fn branches(folder: &Path) -> BTreeSet<String> {
     const MAX_BRANCHES: usize = 500;

@@ -2,6 +2,7 @@
 //!
 //! The conditions are in `data/selection.txt`.
 
+mod preview;
 mod search;
 
 pub use search::write;
@@ -17,6 +18,12 @@ const FRAME: [&str; 6] = ["root", "deep", "depth", "type", "noun", "all"];
 const MEMBERS: &str = "members";
 /// A folder's name before a noun, as in "the Rome pictures".
 const OWNER: &str = "owner";
+/// The same where the folder's files are known to be such things, as in "the newest backup".
+const COLLECTION: &str = "collection";
+/// "What", as a noun for whatever passes a test.
+const WHATEVER: &str = "whatever";
+/// In a phrasing, `['^]` is the start of the request and `['$]` the end of a clause.
+const ANCHORS: [&str; 2] = ["'^", "'$"];
 const BETWEEN: &str = "_article|_filler|_link";
 
 #[derive(Clone, Debug)]
@@ -50,6 +57,16 @@ pub fn conditions<'s, 'a>(sentence: &'s Sentence<'a>) -> &'s [Condition<'a>] {
                 || sentence.is(it.end, "'files") || sentence.values("kinds").iter().any(|kind| kind.start == it.end);
             it.find != OWNER
                 || (is_name && has_noun() && sentence.values("kinds").iter().all(|kind| kind.start != it.start))
+        });
+        // A year with no word before it must stand before a noun, as in "the 2025 invoices".
+        let nouns: Vec<_> = found.iter().filter(|it| it.is_noun() || it.group == "called").map(|it| it.start).collect();
+        found.retain(|it| {
+            it.group != "dated" || sentence.is(it.start, "_glue|'during|'dated|'taken") || nouns.contains(&it.end)
+        });
+        // A part of a name is what "called" means only where nothing has that whole name.
+        found.retain(|it| {
+            let is_whole_name = |part: &String| sentence.ground.seen().any(|seen| seen.name() == part.to_lowercase());
+            it.group != "name-like" || !it.slots.iter().flat_map(|(_, value)| &value.items).any(is_whole_name)
         });
         // In "copy them with rsync", the word is a means and not what the files hold.
         found.retain(|it| {
@@ -88,10 +105,12 @@ pub fn find<'a>(sentence: &Sentence<'a>, record: &str) -> Vec<Condition<'a>> {
         for start in 0..sentence.tokens.len() {
             let (slots, is_negated) = (Vec::new(), false);
             // How long ago "recently" reaches is a guess, so no change acts on it.
-            let is_guess = group == "recent"
-                || find == MEMBERS
-                || (find == OWNER && !sentence.tokens[start].is_distinctive(start));
-            let empty = Condition { start, end: start, group, cost: 0, is_guess, find, powershell, slots, is_negated };
+            let is_guess = ["recent", "name-like"].contains(&group)
+                || [MEMBERS, WHATEVER].contains(&find)
+                || (find == OWNER && !sentence.tokens[start].is_distinctive(start) && sentence.is(start + 1, "'files"));
+            // Any other reading of these words is likelier.
+            let cost = if group == "dated" || find == WHATEVER { 3 } else { 0 };
+            let empty = Condition { start, end: start, group, cost, is_guess, find, powershell, slots, is_negated };
             extend(sentence, &elements, empty, &mut found);
         }
     }
@@ -108,6 +127,15 @@ fn extend<'a>(
     let Some((element, rest)) = elements.split_first() else {
         return found.extend((so_far.end > so_far.start).then_some(so_far));
     };
+    if let Some(anchor) = ANCHORS.iter().position(|anchor| *anchor == element.concepts && element.slot.is_none()) {
+        let at = so_far.end;
+        let ends_clause =
+            at > 0 && (sentence.tokens[at - 1].ends_clause || sentence.skip(at, "_filler") == sentence.tokens.len());
+        if [at <= sentence.skip(0, "_polite"), ends_clause][anchor] {
+            extend(sentence, rest, so_far, found);
+        }
+        return;
+    }
     let last = if so_far.end == so_far.start { so_far.end } else { sentence.skip(so_far.end, BETWEEN) };
     for at in so_far.end..=last {
         let Some(slot) = element.slot else {
@@ -132,14 +160,20 @@ fn extend<'a>(
 
 impl Condition<'_> {
     fn is_noun(&self) -> bool {
-        self.find == MEMBERS || (!self.is_negated && ["type", "noun", "kind", "glob"].contains(&self.group))
+        [MEMBERS, COLLECTION].contains(&self.find)
+            || (!self.is_negated
+                && (["type", "noun", "kind", "glob"].contains(&self.group) || self.has_slot("namesakes")))
     }
 
     pub fn is_plural(&self, sentence: &Sentence) -> bool {
         let last = &sentence.tokens[self.end - 1];
         // The `s` of `js` or `.css` is no plural.
-        let is_ending = self.slots.iter().any(|(_, value)| value.items.iter().any(|item| item.ends_with(&last.text)));
-        self.is_noun() && (last.is_pattern() || (last.text.ends_with('s') && !is_ending))
+        let is_ending = self.group == "kind"
+            && self.slots.iter().any(|(_, value)| value.items.iter().any(|item| item.ends_with(&last.text)));
+        self.is_noun()
+            && (last.is_pattern()
+                || sentence.is(self.end, "'names|'filenames")
+                || (last.text.ends_with('s') && !is_ending))
     }
 
     pub fn has_slot(&self, name: &str) -> bool {
@@ -174,6 +208,10 @@ pub fn is_whole(sentence: &Sentence, chosen: &[&Condition], looks: bool) -> bool
         && (!has(&["kind"]) || has(&["glob", "name", "start", "end", "content", "hint"]));
     let has_test = chosen.iter().any(|it| !FRAME.contains(&it.group) && !it.is_noun() && !it.group.starts_with("skip"));
     let is_only_folder = chosen.iter().any(|it| it.find == MEMBERS) && (!has_test || nouns().count() > 1);
+    let is_ranked = sentence.says("newest|oldest|largest|smallest");
+    // "Delete the backups" may mean their folder.
+    let is_bare_collection = !looks && !has_test && !is_ranked && chosen.iter().any(|it| it.find == COLLECTION);
+    let is_bare_question = chosen.iter().any(|it| it.find == WHATEVER) && (!has_test || nouns().count() > 1);
     // In "remove the 777 permissions from the files", what stands before `from` is taken away and selects nothing.
     let first_noun = nouns().map(|noun| noun.start).min().unwrap_or(0);
     let is_taken_away =
@@ -182,6 +220,8 @@ pub fn is_whole(sentence: &Sentence, chosen: &[&Condition], looks: bool) -> bool
         && (looks || !chosen.iter().any(is_taken_away))
         && !is_unnamed
         && !is_only_folder
+        && !is_bare_collection
+        && !is_bare_question
         && !minds_case
         && (looks || (is_narrowed && (sentence.says("_every") || nouns().any(|noun| noun.is_plural(sentence)))))
 }

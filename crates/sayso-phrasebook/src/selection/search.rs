@@ -2,17 +2,23 @@
 
 use sayso_core::Shell;
 
-use super::{Condition, FRAME, MEMBERS};
+use super::preview::Preview;
+use super::{COLLECTION, Condition, FRAME, MEMBERS, WHATEVER};
 use crate::book::slot_type;
 use crate::fill::Filler;
 use crate::quote;
+
+const YEAR_IN_PATH: (&str, &str) = ("-path '*{period.year}*'", "$_.FullName -like '*{period.year}*'");
 
 /// The search as a command. The form `near` stays out of subfolders unless they were asked for.
 pub fn write(filler: &Filler, form: &str, after: &str) -> Option<String> {
     let (chosen, shell, ground) = (filler.conditions, filler.shell, &filler.sentence.ground);
     let group = |name: &'static str| chosen.iter().filter(move |it| it.group == name);
     let has = |name| group(name).next().is_some();
-    let root = group("root").next().and_then(|root| root.slots.first()).map_or(".", |(_, value)| &value.items[0]);
+    // What was downloaded is in the folder for that, where there is one.
+    let is_download = filler.sentence.says("'downloaded|=i-download") && ground.exists("Downloads");
+    let named = group("root").next().and_then(|root| root.slots.first()).map(|(_, value)| value.items[0].as_str());
+    let root = named.unwrap_or(if is_download { "Downloads" } else { "." });
 
     let is_deep = has("deep") || has("skip-folder") || group("root").any(|root| root.find == "deep");
     let kinds = group("kind").filter(|it| !it.is_negated).flat_map(|it| &it.slots).flat_map(|(_, kinds)| &kinds.items);
@@ -23,21 +29,36 @@ pub fn write(filler: &Filler, form: &str, after: &str) -> Option<String> {
     if form == "code" && (endings.is_empty() || !endings.iter().all(is_code)) {
         return None;
     }
+    let preview = Preview::new(filler.sentence, root, chosen);
+    if group("called").any(|it| !it.is_negated) && !preview.bears_out(filler.looks) {
+        return None;
+    }
     let is_narrowed =
         chosen.iter().any(|it| !it.is_negated && !FRAME.contains(&it.group) && !it.group.starts_with("skip"));
+    let is_dated_by_name = match group("dated").next().and_then(|it| it.slots.first()) {
+        Some((_, period)) => {
+            let year = period.forms.iter().find(|(form, _)| *form == "year").map(|(_, year)| year.as_str());
+            preview.is_dated_by_name(year, filler.looks)?
+        }
+        None => false,
+    };
     // A change stays out of subfolders when it says "here", or says nothing but what to spare.
-    let is_near = (form == "near" && !ground.has_only_below(root, &endings))
+    let is_near = (form == "near" && !(is_narrowed && preview.is_only_below(root)))
         || (!filler.looks && root == "." && (has("root") || !is_narrowed));
     let is_project = root == "." && is_narrowed && filler.sentence.says("_project");
     let is_shallow = !is_deep && !is_project && !has("depth") && is_near;
     let is_folders = group("type").any(|it| it.find == "-type d");
     let wants_files = !has("type")
         && (has("kind")
+            || has("called")
+            || has("dated")
             || has("glob")
             || has("size")
             || has("content")
             || has("hint")
-            || chosen.iter().any(|it| it.find == MEMBERS)
+            || chosen
+                .iter()
+                .any(|it| [MEMBERS, COLLECTION].contains(&it.find) || (it.find == WHATEVER && !has("empty")))
             || has("size-below")
             || !filler.looks
             || form == "plain");
@@ -53,7 +74,8 @@ pub fn write(filler: &Filler, form: &str, after: &str) -> Option<String> {
     ordered.sort_by_key(|it| (it.group != "depth", it.group != "type", ["content", "hint"].contains(&it.group)));
     let mut tests = Vec::new();
     for condition in ordered {
-        let test = test(filler, condition)?;
+        let by_name = Condition { find: YEAR_IN_PATH.0, powershell: YEAR_IN_PATH.1, ..condition.clone() };
+        let test = test(filler, if condition.group == "dated" && is_dated_by_name { &by_name } else { condition })?;
         if !tests.contains(&test) {
             tests.push(test);
         }
@@ -65,7 +87,11 @@ pub fn write(filler: &Filler, form: &str, after: &str) -> Option<String> {
         .find(|(slot, _)| ["target", "folder"].contains(&slot_type(slot)))
         .map(|(_, value)| value.items[0].as_str());
     let repository = Some(".git").filter(|_| ground.locate(root).join(".git").exists());
-    let spared = [repository, target].into_iter().flatten().filter(|_| !filler.looks && !is_shallow);
+    // Nor are git's own files among "the files", unless the request may mean them.
+    let is_named = ["kind", "called", "glob", "name", "start", "end", "hidden", "all"].into_iter().any(has);
+    let shuns_git = !is_named && !is_folders && !tests.iter().any(|test| test.contains(".git"));
+    let spared = [repository.filter(|_| !filler.looks || shuns_git), target.filter(|_| !filler.looks)];
+    let spared = spared.into_iter().flatten().filter(|_| !is_shallow && !(filler.looks && has("depth")));
     let spared = spared.filter(|folder| {
         *folder == ".git" || (root == "." && !folder.starts_with(['/', '.'])) || folder.starts_with(&format!("{root}/"))
     });
@@ -100,7 +126,8 @@ pub fn write(filler: &Filler, form: &str, after: &str) -> Option<String> {
             "*/{}/*",
             quote::within("glob", folder.trim_start_matches(&format!("{root}/")).trim_end_matches('/'))?
         );
-        tests.push(format!("! -path {}", quote::single(&pattern, shell)));
+        let before_reading = tests.iter().position(|test| test.contains("-exec ")).unwrap_or(tests.len());
+        tests.insert(before_reading, format!("! -path {}", quote::single(&pattern, shell)));
     }
     // `find` prints by itself only while it has no action, and `-exec` is one.
     if tests.iter().any(|test| test.contains("-exec ")) && !after.starts_with(" -") {

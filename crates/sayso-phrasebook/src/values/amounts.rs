@@ -6,8 +6,17 @@ use crate::sentence::Sentence;
 
 const NUMBERS: &str = "zero one two three four five six seven eight nine ten eleven twelve";
 const ORDINALS: &str = "zeroth first second third fourth fifth sixth seventh eighth ninth tenth";
-const LARGER: [(&str, u8); 6] =
-    [("fifteen", 15), ("twenty", 20), ("thirty", 30), ("fifty", 50), ("sixty", 60), ("hundred", 100)];
+const LARGER: [(&str, u8); 9] = [
+    ("fourteen", 14),
+    ("fifteen", 15),
+    ("twenty", 20),
+    ("thirty", 30),
+    ("forty", 40),
+    ("fifty", 50),
+    ("sixty", 60),
+    ("ninety", 90),
+    ("hundred", 100),
+];
 const BYTES: [(&str, u64); 5] = [
     ("b byte bytes", 1),
     ("k kb kib kbs kilobyte kilobytes kibibyte kibibytes", 1 << 10),
@@ -21,9 +30,9 @@ const SECONDS: [(&str, u64); 7] = [
     ("min mins minute minutes", 60),
     ("h hr hrs hour hours", 3600),
     ("d day days", DAY),
-    ("w wk week weeks", 7 * DAY),
-    ("month months", 30 * DAY),
-    ("y yr year years", 365 * DAY),
+    ("w wk wks week weeks", 7 * DAY),
+    ("mo mos month months", 30 * DAY),
+    ("y yr yrs year years", 365 * DAY),
 ];
 
 pub fn read(sentence: &Sentence, slot_type: &str, at: usize) -> Option<Span> {
@@ -88,6 +97,8 @@ fn measure(sentence: &Sentence, at: usize, units: &[(&str, u64)]) -> Option<(u64
     let (amount, unit, end) = if let Some(unit) = unit(word[digits..].trim_start_matches('-')) {
         let is_one = digits == 0 && word.len() > 2 && !word.ends_with('s') && sentence.follows(at, "=last|=past");
         (if is_one { 1.0 } else { word[..digits].parse().ok()? }, unit, at + 1)
+    } else if word == "half" && sentence.is(at + 1, "'a|'an") {
+        (0.5, unit(&sentence.tokens.get(at + 2)?.text.to_lowercase())?, at + 3)
     } else {
         let amount = if word == "a" || word == "an" { Some(1.0) } else { whole(&word).map(|n| n as f64) };
         let amount = amount.or_else(|| word.parse().ok().filter(|_| digits == word.len()))?;

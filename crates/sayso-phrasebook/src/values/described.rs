@@ -22,7 +22,8 @@ pub fn paths(sentence: &Sentence, known: &[Span]) -> Vec<Span> {
                 continue;
             }
             spans.extend(path(sentence, start, end, "."));
-            let place = sentence.end(end, "=in|=on|=from|=under").map(|at| sentence.skip(at, "_article"));
+            let place =
+                sentence.end(end, "=in|=on|=from|=under|=inside|=out-of").map(|at| sentence.skip(at, "_article"));
             for folder in known.iter().filter(|it| Some(it.start) == place && !it.is_guess) {
                 let inside = path(sentence, start, end, folder.text());
                 spans.extend(inside.map(|span| Span { end: folder.end, ..span }.with("inside", folder.text())));
@@ -101,6 +102,7 @@ fn path(sentence: &Sentence, start: usize, end: usize, folder: &str) -> Option<S
     let span = Span { cost: 3 + i32::from(!is_whole), is_guess: !is_sure, ..Span::new(start, end, path, Nature::Path) };
     // A new name for it would leave the ending out as well, and the file would lose it.
     let span = if sentence.ground.locate(path).extension().is_some() { span.with("described", "") } else { span };
+    let span = if folder == "." && path.contains('/') { span.with("unplaced", "") } else { span };
     Some(if super::texts::is_kind_word(sentence, end - 1) { span.with("kind-word", "") } else { span })
 }
 

@@ -4,8 +4,11 @@ mod amounts;
 mod described;
 mod fields;
 mod filters;
+mod naming;
 pub mod paths;
+pub mod periods;
 pub mod records;
+mod repository;
 mod settings;
 mod symbols;
 mod texts;
@@ -92,7 +95,11 @@ pub fn find(sentence: &Sentence, slot_type: &str) -> Vec<Span> {
         "filename" => each(&|at| symbols::file_name(sentence, at)),
         "glob" => lists(sentence, each(&|at| texts::glob(sentence, at)), "and|or"),
         "ext" => each(&|at| texts::extension(sentence, at)),
-        "kinds" => lists(sentence, each(&|at| texts::kind(sentence, at)), "and|or"),
+        "kinds" => lists(sentence, each(&|at| naming::kind(sentence, at)), "and|or"),
+        "namesakes" | "qualifier" | "namepart" | "collection" | "skipped" | "excludes" | "unzipped" | "pruned"
+        | "ending" => naming::find(sentence, slot_type),
+        "versioned" | "author" | "revision" => repository::find(sentence, slot_type),
+        "period" => each(&|at| periods::read(sentence, at)),
         "column" => fields::columns(sentence),
         "key" => fields::keys(sentence),
         "paths" => with_plurals(sentence, lists(sentence, sentence.values("path").to_vec(), "and")),

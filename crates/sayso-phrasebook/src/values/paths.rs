@@ -1,6 +1,6 @@
 //! Paths that exist, and names for new ones.
 
-use super::{Nature, Span, described, texts};
+use super::{Nature, Span, described, naming, texts};
 use crate::compile::phrasing::concept;
 use crate::ground::Fit;
 use crate::ground::shape::{self, Shape};
@@ -25,7 +25,13 @@ pub fn find(sentence: &Sentence, slot_type: &str) -> Vec<Span> {
             let (source, kind) = slot_type.strip_prefix("new-").map_or(("file", slot_type), |kind| ("new", kind));
             // An entry for this kind of file knows more than one for any file.
             let spans = only(source, &|span| has_ending(sentence, span, kind)).into_iter();
-            spans.map(|span| Span { cost: span.cost - 1, ..span }).collect()
+            // "The portfolio" is surely `portfolio-2024.zip` where only an archive will do.
+            let is_sure = |span: &Span| {
+                has_ending(sentence, span, "archive")
+                    && !sentence.is(span.end, "=in")
+                    && span.value.forms.iter().any(|it| it.0 == "described")
+            };
+            spans.map(|span| Span { cost: span.cost - 1, is_guess: span.is_guess && !is_sure(&span), ..span }).collect()
         }
     }
 }
@@ -64,6 +70,7 @@ fn existing(sentence: &Sentence) -> Vec<Span> {
     }
     let mut spans = with_nouns(sentence, spans, true);
     spans.extend(described::paths(sentence, &spans));
+    spans.extend(naming::picked::paths(sentence, &spans));
     spans.extend(inside_folders(sentence, &spans, true));
     spans.extend(with_own_folder(sentence, &spans));
     spans.into_iter().map(|span| with_shape(sentence, span)).collect()
@@ -83,14 +90,30 @@ fn resolved(sentence: &Sentence, start: usize, end: usize) -> Option<Span> {
         return is_spelled_out.then_some(Span { cost: 3, is_guess: true, ..span });
     };
     let is_common = is_word && sentence.is_common(start);
-    let has_noun = sentence.is(end, "_foldernoun") || sentence.follows(start, "_foldernoun");
+    // In "the dist and coverage folders", the noun is that of both.
+    let shares_noun = sentence.is(end, "=and") && sentence.is(end + 2, "'folders|'directories|'dirs");
+    let has_noun = sentence.is(end, "_foldernoun") || sentence.follows(start, "_foldernoun") || shares_noun;
+    // "A folder called photos" is to be made, whatever lies deeper down or has a name like it.
+    if fit > Fit::OtherCase && is_announced(sentence, start, end) {
+        return None;
+    }
     if (is_common && fit > Fit::OtherCase && !has_noun) || (fit == Fit::Loose && words.len() < 3) {
         return None;
     }
     let is_plain = is_word && !has_noun && !token.is_distinctive(start) && !sentence.follows(start, "'my");
     let is_guess = fit == Fit::Loose || (fit == Fit::Deeper && is_plain);
     let span = Span { cost: fit as i32 + i32::from(is_common), is_guess, ..Span::new(start, end, path, Nature::Path) };
+    // Whoever leaves a file's folder unsaid thinks of a new name as lying beside it.
+    let span = if fit >= Fit::Deeper && span.text().contains('/') { span.with("unplaced", "") } else { span };
     Some(if is_word && !has_noun && texts::is_kind_word(sentence, start) { span.with("kind-word", "") } else { span })
+}
+
+/// Whether the words are the name in "a new folder called x" or "a new x folder".
+fn is_announced(sentence: &Sentence, start: usize, end: usize) -> bool {
+    let is_led = |noun: usize| noun > 0 && sentence.is(noun - 1, "'a|'new");
+    let is_called = start > 1 && sentence.is(start - 1, "'called|'named") && sentence.is(start - 2, "folder");
+    ((is_called && is_led(start - 2)) || (is_led(start) && sentence.is(end, "'folder|'directory|'subfolder")))
+        && !sentence.is_question()
 }
 
 /// For an example: a path that is not here, but may be in an archive, a commit or another machine.
@@ -113,9 +136,9 @@ fn new(sentence: &Sentence) -> Vec<Span> {
         let path = sentence.ground.expand(&token.text);
         let is_word = !token.is_quoted && !token.is_path_like() && !token.key.is_empty();
         let is_introduced =
-            sentence.follows(at, "_named") || sentence.is(at + 1, "_foldernoun") || sentence.follows(at, "_foldernoun");
+            is_called(sentence, at) || sentence.is(at + 1, "_foldernoun") || sentence.follows(at, "_foldernoun");
         let is_unfit = sentence.is(at, "_glue|_filler|_marker|_article|_pronoun|_named|_foldernoun|_filenoun|=new")
-            || (is_word && sentence.is_common(at) && !sentence.is(at, "_usualname") && !sentence.follows(at, "_named"))
+            || (is_word && sentence.is_common(at) && !sentence.is(at, "_usualname") && !is_called(sentence, at))
             || (is_word && !is_introduced && sentence.ground.resolve(&path).is_some_and(|(_, fit)| fit < Fit::Loose))
             || (!token.is_quoted && (token.is_pattern() || token.text.contains(['$', '{', '|', '>', '<', '='])))
             // A place on another machine, or an ending such as `.PDF`.
@@ -128,9 +151,63 @@ fn new(sentence: &Sentence) -> Vec<Span> {
         };
         (!is_unfit && !path.is_empty() && !sentence.ground.exists(&path)).then_some(span)
     };
-    let mut spans = with_nouns(sentence, (0..sentence.tokens.len()).filter_map(read).collect(), false);
+    let names = (0..sentence.tokens.len()).flat_map(|at| read(at).into_iter().chain(spaced(sentence, at)));
+    let mut spans = with_nouns(sentence, names.collect(), false);
     spans.extend(inside_folders(sentence, &sentence.values("path"), false));
-    spans
+    for name in (0..sentence.tokens.len()).filter_map(|at| spaced(sentence, at)) {
+        let place = sentence.end(name.end, "_within|=on").map(|at| sentence.skip(at, "_article"));
+        for folder in sentence.values("folder").iter().filter(|it| Some(it.start) == place && !it.is_guess) {
+            let span = Span::new(name.start, folder.end, format!("{}/{}", folder.text(), name.text()), Nature::Path);
+            let is_free = !sentence.ground.exists(span.text());
+            spans.extend(with_nouns(sentence, Vec::from_iter(is_free.then(|| Span { cost: 2, ..span })), false));
+        }
+    }
+    let is_orphan = |span: &Span| sentence.ground.locate(span.text()).parent().is_some_and(|parent| !parent.exists());
+    spans.into_iter().map(|span| if is_orphan(&span) { span.with("no-parent", "") } else { span }).collect()
+}
+
+/// Whether the word follows "called", alone or in a list.
+fn is_called(sentence: &Sentence, at: usize) -> bool {
+    let is_listed =
+        |last: usize| at > last && sentence.tokens[at - last].key != "and" && is_called(sentence, at - last);
+    sentence.follows(at, "_named")
+        || (at > 0
+            && sentence.says("'folders|'directories|'subfolders|'dirs")
+            && !sentence.is(at, "_verb|_deed|_looking|_then")
+            && ((sentence.tokens[at - 1].ends_clause && is_listed(1)) || (sentence.is(at - 1, "=and") && is_listed(2))))
+}
+
+/// A new name of several words, as in "a folder called Tax Returns" or "rename it to price list 2027.xlsx".
+fn spaced(sentence: &Sentence, start: usize) -> Option<Span> {
+    let is_called =
+        start > 1 && sentence.is(start - 1, "'called|'named") && !sentence.tokens[start - 2].text.ends_with('s');
+    if !is_called && !(start > 0 && sentence.is(start - 1, "'to|'as|'into|'it")) {
+        return None;
+    }
+    let is_word = |at: &usize| {
+        let token = &sentence.tokens[*at];
+        !token.is_quoted
+            && token.text.starts_with(char::is_alphanumeric)
+            && token.text.chars().all(|c| c.is_alphanumeric() || "._-".contains(c))
+            && !sentence
+                .is(*at, "_glue|_marker|_article|_filler|_link|_pronoun|_clause|_named|_here|fil|folder|not|or|except")
+            && (*at == start || !(sentence.tokens[at - 1].ends_clause || sentence.tokens[at - 1].is_path_like()))
+    };
+    let end = (start..sentence.tokens.len()).take_while(is_word).last()? + 1;
+    let words = sentence.tokens.get(start..end).filter(|words| (2..=4).contains(&words.len()))?;
+    let is_title = words.iter().all(|it| it.text.starts_with(|c: char| c.is_uppercase() || c.is_numeric()));
+    let is_file =
+        words[words.len() - 1].text.rsplit_once('.').is_some_and(|(_, it)| texts::is_known_extension(sentence, it));
+    // In "to file out.txt" and "called notes containing a.txt", the other words are no part of the name.
+    let is_plain = |at: usize| !sentence.is_common(at) && !sentence.tokens[at].is_inflected();
+    let is_bare = (start..end).all(is_plain) && !words.iter().any(|it| it.text.ends_with("ly"));
+    let is_renamed =
+        is_file && (is_called || sentence.says("renam")) && !sentence.is(start, "_filenoun|'new|'be|contain");
+    let is_name =
+        is_title || (is_called && is_bare && !is_file) || (is_renamed && !words.iter().any(|it| it.is_inflected()));
+    let name = sentence.text(start, end);
+    let is_taken = sentence.ground.resolve(&name).is_some() || sentence.ground.exists(&words[words.len() - 1].text);
+    (is_name && !is_taken).then(|| Span { cost: 2, needs_lead: true, ..Span::new(start, end, name, Nature::Path) })
 }
 
 /// Adds each span again with the words around it that only say what it is, as in `a new folder called x`.
@@ -156,8 +233,11 @@ fn with_nouns(sentence: &Sentence, mut spans: Vec<Span>, exists: bool) -> Vec<Sp
                 spans.push(Span { start, needs_lead: false, ..span.clone() });
             }
         }
-        spans
-            .extend(sentence.ends(span.end, nouns).filter(is_singular).map(|end| with_noun(span.start, end, span.end)));
+        let is_new = !exists && span.start > 0 && sentence.is(span.start - 1, "'new");
+        for end in sentence.ends(span.end, nouns).filter(is_singular) {
+            spans.push(with_noun(span.start, end, span.end));
+            spans.extend(is_new.then(|| with_noun(span.start - 1, end, span.end)));
+        }
     }
     spans
 }
@@ -176,10 +256,13 @@ fn inside_folders(sentence: &Sentence, paths: &[Span], exists: bool) -> Vec<Span
     let mut spans = Vec::new();
     for folder in paths.iter().filter(|span| sentence.ground.locate(span.text()).is_dir()) {
         for at in 0..folder.start {
-            let after = sentence.end(sentence.skip(at + 1, "=locat|_foldernoun"), "_within|=from");
+            let after = sentence.end(sentence.skip(at + 1, "=locat|_foldernoun"), "_within|=from|=out-of|=on");
             let is_here = folder.start == at + 1 && sentence.is(at + 1, "=here");
             let name = &sentence.tokens[at];
-            let is_name = name.key.is_empty() || exists || !sentence.is_common(at);
+            let is_name = name.key.is_empty()
+                || exists
+                || !sentence.is_common(at)
+                || (is_called(sentence, at) && !sentence.is(at, "_glue|_article"));
             if !is_name
                 || name.is_pattern()
                 || name.text.starts_with(['/', '~'])
@@ -192,7 +275,10 @@ fn inside_folders(sentence: &Sentence, paths: &[Span], exists: bool) -> Vec<Span
             }
             let path =
                 if folder.text() == "." { name.text.clone() } else { format!("{}/{}", folder.text(), name.text) };
-            if sentence.ground.exists(&path) == exists {
+            // "Take a.txt out of docs" and "put a.txt on the desktop" name no new file.
+            let is_source =
+                !exists && sentence.is(at + 1, "=out-of|=on") && sentence.ground.resolve(&name.text).is_some();
+            if sentence.ground.exists(&path) == exists && !is_source {
                 let cost = folder.cost + if exists { 0 } else { 2 };
                 let span = Span {
                     cost,
@@ -214,7 +300,8 @@ fn with_own_folder(sentence: &Sentence, paths: &[Span]) -> Vec<Span> {
         path.text().strip_prefix(folder.text()).is_some_and(|rest| rest.starts_with('/'))
             && !sentence.tokens[path.end - 1].text.contains('/')
             && !path.value.forms.iter().any(|(form, _)| ["inside", "kind-word"].contains(form))
-            && sentence.end(path.end, "=in|=on|=from").map(|end| sentence.skip(end, "_article")) == Some(folder.start)
+            && sentence.end(path.end, "=in|=on|=from|=out-of|=under|=inside").map(|end| sentence.skip(end, "_article"))
+                == Some(folder.start)
     });
     let join = |(path, folder): (&Span, &Span)| {
         Span { end: folder.end, cost: path.cost + folder.cost + 1, ..path.clone() }.with("inside", folder.text())

@@ -1,0 +1,45 @@
+//! Ways to speak of files without their paths, each checked against the names that are really there.
+
+mod families;
+mod namesakes;
+pub mod picked;
+mod skipped;
+
+pub use families::kind;
+
+use super::{Span, lists};
+use crate::compile::phrasing;
+use crate::sentence::Sentence;
+
+pub fn find(sentence: &Sentence, slot_type: &str) -> Vec<Span> {
+    let each = |read: fn(&Sentence, usize) -> Option<Span>| {
+        Vec::from_iter((0..sentence.tokens.len()).filter_map(|at| read(sentence, at)))
+    };
+    match slot_type {
+        "namesakes" => lists(sentence, each(namesakes::noun), "and|or"),
+        "qualifier" => each(namesakes::qualifier),
+        "namepart" => lists(sentence, each(namesakes::part), "or"),
+        "collection" => each(namesakes::collection),
+        "ending" => sentence.values("ext").iter().map(|span| families::ending(sentence, span)).collect(),
+        _ => skipped::find(sentence, slot_type),
+    }
+}
+
+/// The words of a `@kind` line.
+fn listed<'a>(sentence: &Sentence<'a>, kind: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+    sentence.book.record(&format!("k {}", phrasing::concept(kind))).split_whitespace()
+}
+
+fn is_plural(sentence: &Sentence, at: usize) -> bool {
+    let word = sentence.tokens[at].text.to_lowercase();
+    word.ends_with('s') && !word.ends_with("ss") && !word.ends_with("'s")
+}
+
+/// Whether a noun stands for any such file. "The invoice" is one file, but "the newest invoice" is one of many.
+fn is_general(sentence: &Sentence, start: usize, end: usize) -> bool {
+    let is_ranging = |at: usize| sentence.is(at, "newest|oldest|largest|smallest|'longest|'each|'every|'which|'any");
+    is_plural(sentence, end - 1)
+        || sentence.is(end, "'files|'names")
+        || (start.saturating_sub(3)..start).any(|at| is_ranging(at) && !sentence.follows(start, "_glue|_marker|_link"))
+        || sentence.follows(start, "'last|not")
+}
