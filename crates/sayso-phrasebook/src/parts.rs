@@ -4,6 +4,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 use crate::matcher::{Match, OUTPUT};
+use crate::selection;
 use crate::sentence::Sentence;
 use crate::tokens::Token;
 use crate::values::Nature;
@@ -15,14 +16,49 @@ const ANY_FILE: &str = "/dev/null";
 pub fn splits<'s, 'a>(sentence: &'s Sentence<'a>) -> impl Iterator<Item = (Sentence<'a>, Sentence<'a>)> + 's {
     let part =
         |tokens: &[Token]| Sentence::new(sentence.book, sentence.place, sentence.ground.clone(), tokens.to_vec());
-    (1..sentence.tokens.len()).filter_map(move |at| {
-        let end = sentence.end(at, "_then|and").or(sentence.tokens[at - 1].ends_clause.then_some(at))?;
+    // "Afterwards" at the very end says no more than "and" did.
+    let length = (1..sentence.tokens.len())
+        .find(|&at| sentence.end(at, "'afterwards|=after-that|=when-don") == Some(sentence.tokens.len()));
+    let tokens = &sentence.tokens[..length.unwrap_or(sentence.tokens.len())];
+    (1..tokens.len()).filter_map(move |at| {
+        let end = sentence
+            .end(at, "_then|and")
+            .or(tokens[at - 1].ends_clause.then_some(at))
+            .filter(|&end| end < tokens.len())?;
         let verb = sentence.skip(end, "_polite");
+        if let Some(shared) = shared_verb(sentence, at, end) {
+            return Some((part(&tokens[..at]), part(&[&tokens[shared..=shared], &tokens[end..]].concat())));
+        }
         let starts_task = sentence.is(verb, "_verb|_deed|_looking|_question") && !sentence.tokens[verb].is_inflected();
         // After a bare comma, "which" and "where" go on with the same task.
         (starts_task && (end > at || !sentence.is(verb, "_question")) && !sentence.is(end, "_aside"))
-            .then(|| (part(&sentence.tokens[..at]), part(&sentence.tokens[end..])))
+            .then(|| (part(&tokens[..at]), part(&tokens[end..])))
     })
+}
+
+/// The verb of "move a to x and b to y", which the second part does not repeat.
+fn shared_verb(sentence: &Sentence, first_end: usize, second_start: usize) -> Option<usize> {
+    let verb = sentence.skip(0, "_polite");
+    let has_target = |start: usize, end: usize| (start + 1..end - 1).any(|at| sentence.is(at, "'to|'into"));
+    (sentence.is(verb, "'move|'copy|'rename|'put|'mv|'cp")
+        && !sentence.is(sentence.skip(second_start, "_polite"), "_verb|_deed|_looking|_question|_then")
+        && has_target(verb, first_end)
+        && has_target(second_start, sentence.tokens.len()))
+    .then_some(verb)
+}
+
+/// In "move the pdfs in inbox to docs and delete the zips", the zips are in `inbox` too.
+fn same_folder<'a>(first: &Sentence<'a>, found: &Match, rest: Sentence<'a>) -> Sentence<'a> {
+    let root = found.conditions.iter().find(|it| it.group == "root" && first.is(it.start, "_glue|_under|=out-of"));
+    let is_placed = selection::conditions(&rest).iter().any(|it| {
+        it.group == "root" && !rest.follows(it.start, "to") && rest.is(it.start, "_glue|_under|_here|recursiv")
+    });
+    let kinds = [rest.values("kinds"), rest.values("namesakes")];
+    let noun = kinds.iter().flat_map(|spans| spans.iter()).min_by_key(|it| (it.start, usize::MAX - it.end));
+    let (Some(root), Some(noun), false) = (root, noun, is_placed || rest.says("recursiv")) else { return rest };
+    let end = noun.end + usize::from(rest.is(noun.end, "fil"));
+    let tokens = [&rest.tokens[..end], &first.tokens[root.start..root.end], &rest.tokens[end..]].concat();
+    Sentence::new(rest.book, rest.place, rest.ground.clone(), tokens)
 }
 
 /// The rest of a request as it reads once its first part has run. `None` when it leans on that part in an unknown way.
@@ -30,6 +66,7 @@ pub fn after<'a>(first: &Sentence<'a>, found: &Match, rest: Sentence<'a>) -> Opt
     if let Some(tokens) = same_subject(first, found, &rest) {
         return Some(Sentence::new(rest.book, rest.place, rest.ground, tokens));
     }
+    let rest = same_folder(first, found, rest);
     let Some(Outcome { path, source, like, is_spent }) = outcome(found) else {
         return (!leans(first, &rest)).then_some(rest);
     };

@@ -1,14 +1,35 @@
 //! Whether a word names a real branch or user. Files are read, because running `git` can run a repository's programs.
 
 use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::shape::read_start;
 
 pub fn is_branch(folder: &Path, name: &str) -> bool {
+    is_reference(folder, name, &["heads", "tags", "remotes", "remotes/origin"])
+}
+
+pub fn is_tag(folder: &Path, name: &str) -> bool {
+    is_reference(folder, name, &["tags"]) && !is_reference(folder, name, &["heads"])
+}
+
+/// Whether git tracks a path that is given from the top of the repository. A large index is read only in part.
+pub fn is_in_index(folder: &Path, path: &str) -> bool {
+    const MAX_BYTES: u64 = 1 << 18;
+    let (index, mut bytes) = (folder.join(".git/index"), Vec::new());
+    let is_read =
+        index.is_file() && File::open(index).and_then(|it| it.take(MAX_BYTES).read_to_end(&mut bytes)).is_ok();
+    // Each path follows its own length.
+    let wanted = [&[path.len() as u8], path.as_bytes(), &[0]].concat();
+    is_read && bytes.windows(wanted.len()).any(|it| it == wanted)
+}
+
+fn is_reference(folder: &Path, name: &str, kinds: &[&str]) -> bool {
     let Some(git) = git_folder(folder).filter(|_| !name.contains("..")) else { return false };
     let packed = read_start(&git.join("packed-refs")).unwrap_or_default();
-    ["heads", "tags", "remotes", "remotes/origin"].iter().any(|kind| {
+    kinds.iter().any(|kind| {
         let reference = format!("refs/{kind}/{name}");
         git.join(&reference).is_file() || packed.lines().any(|line| line.split(' ').nth(1) == Some(&reference))
     })

@@ -20,6 +20,8 @@ const MEMBERS: &str = "members";
 const OWNER: &str = "owner";
 /// The same where the folder's files are known to be such things, as in "the newest backup".
 const COLLECTION: &str = "collection";
+/// Several folders to look in.
+const ROOTS: &str = "roots";
 /// "What", as a noun for whatever passes a test.
 const WHATEVER: &str = "whatever";
 /// In a phrasing, `['^]` is the start of the request and `['$]` the end of a clause.
@@ -48,7 +50,8 @@ pub fn conditions<'s, 'a>(sentence: &'s Sentence<'a>) -> &'s [Condition<'a>] {
                 || (it.end == it.start + 1
                     && !word.key.is_empty()
                     && word.text.ends_with('s')
-                    && !sentence.follows(it.start, "_glue|_marker|_under"))
+                    && (!sentence.follows(it.start, "_glue|_marker|_under")
+                        || sentence.follows(it.start, "=which-of|=many-of|=any-of")))
         });
         found.retain(|it| {
             let is_name =
@@ -73,6 +76,14 @@ pub fn conditions<'s, 'a>(sentence: &'s Sentence<'a>) -> &'s [Condition<'a>] {
             let word = &sentence.tokens[it.end - 1];
             let is_bare = it.end == it.start + 2 && !word.is_quoted && !word.is_distinctive(it.end - 1);
             !(it.group == "content" && sentence.is(it.start, "'with") && is_bare && !sentence.is(it.end, "=in|=inside"))
+        });
+        // In "have been handed in" and "have a metrics.json", what follows is no text that the files hold.
+        found.retain(|it| {
+            let is_bare = it.end > it.start + 2 && !sentence.tokens[it.end - 1].is_quoted;
+            !(it.group == "content"
+                && is_bare
+                && sentence.is(it.start, "'have|'has|'had|'having")
+                && sentence.is(it.end - 2, "_link|'a|'an"))
         });
         for condition in found
             .clone()
@@ -106,6 +117,7 @@ pub fn find<'a>(sentence: &Sentence<'a>, record: &str) -> Vec<Condition<'a>> {
             let (slots, is_negated) = (Vec::new(), false);
             // How long ago "recently" reaches is a guess, so no change acts on it.
             let is_guess = ["recent", "name-like"].contains(&group)
+                || find == ROOTS
                 || [MEMBERS, WHATEVER].contains(&find)
                 || (find == OWNER && !sentence.tokens[start].is_distinctive(start) && sentence.is(start + 1, "'files"));
             // Any other reading of these words is likelier.
@@ -185,8 +197,13 @@ impl Condition<'_> {
         let is_repeat = self.find == other.find && self.slots == other.slots && self.is_negated == other.is_negated;
         let are =
             |one, another| [self.group, other.group] == [one, another] || [other.group, self.group] == [one, another];
-        let is_clash =
-            self.group == other.group && !self.is_negated && !other.is_negated && !self.group.starts_with("skip");
+        // "Bank statements" have both words in their names.
+        let are_stacked = self.group == "called" && (self.has_slot("qualifier") || other.has_slot("qualifier"));
+        let is_clash = !are_stacked
+            && self.group == other.group
+            && !self.is_negated
+            && !other.is_negated
+            && !self.group.starts_with("skip");
         is_repeat || !(is_clash || (are("deep", "depth") && [self, other].iter().any(|it| it.find == "-maxdepth 1")))
     }
 }
@@ -208,9 +225,10 @@ pub fn is_whole(sentence: &Sentence, chosen: &[&Condition], looks: bool) -> bool
         && (!has(&["kind"]) || has(&["glob", "name", "start", "end", "content", "hint"]));
     let has_test = chosen.iter().any(|it| !FRAME.contains(&it.group) && !it.is_noun() && !it.group.starts_with("skip"));
     let is_only_folder = chosen.iter().any(|it| it.find == MEMBERS) && (!has_test || nouns().count() > 1);
-    let is_ranked = sentence.says("newest|oldest|largest|smallest");
-    // "Delete the backups" may mean their folder.
-    let is_bare_collection = !looks && !has_test && !is_ranked && chosen.iter().any(|it| it.find == COLLECTION);
+    // "Delete the backups" and "sort docs" may mean the folder, but only its files can be ranked or counted.
+    let is_spread =
+        sentence.says("newest|oldest|largest|smallest") || (looks && sentence.says("count|'each|'last|'random|averag"));
+    let is_bare_collection = !has_test && !is_spread && chosen.iter().any(|it| it.find == COLLECTION);
     let is_bare_question = chosen.iter().any(|it| it.find == WHATEVER) && (!has_test || nouns().count() > 1);
     // In "remove the 777 permissions from the files", what stands before `from` is taken away and selects nothing.
     let first_noun = nouns().map(|noun| noun.start).min().unwrap_or(0);

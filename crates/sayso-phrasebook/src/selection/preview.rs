@@ -38,6 +38,11 @@ impl<'s> Preview<'s> {
         if looks { !self.files.is_empty() } else { self.is_sure && self.files.len() > 1 }
     }
 
+    /// Such as a `.gitkeep`, which is not one of "the logs".
+    pub fn has_hidden(&self) -> bool {
+        self.files.iter().any(|it| it.name().starts_with('.'))
+    }
+
     /// Whether staying out of subfolders would leave nothing to do.
     pub fn is_only_below(&self, root: &str) -> bool {
         let mut visible = self.files.iter().filter(|it| !it.name().starts_with('.')).peekable();

@@ -3,7 +3,7 @@
 use sayso_core::Shell;
 
 use super::preview::Preview;
-use super::{COLLECTION, Condition, FRAME, MEMBERS, WHATEVER};
+use super::{COLLECTION, Condition, FRAME, MEMBERS, ROOTS, WHATEVER};
 use crate::book::slot_type;
 use crate::fill::Filler;
 use crate::quote;
@@ -31,6 +31,10 @@ pub fn write(filler: &Filler, form: &str, after: &str) -> Option<String> {
     }
     let preview = Preview::new(filler.sentence, root, chosen);
     if group("called").any(|it| !it.is_negated) && !preview.bears_out(filler.looks) {
+        return None;
+    }
+    // The preview knows only the first of several folders.
+    if has("dated") && group("root").any(|it| it.find == ROOTS) {
         return None;
     }
     let is_narrowed =
@@ -80,6 +84,9 @@ pub fn write(filler: &Filler, form: &str, after: &str) -> Option<String> {
             tests.push(test);
         }
     }
+    if group("root").any(|it| it.find == COLLECTION) && preview.has_hidden() && !has("hidden") && !has("all") {
+        tests.push(if shell == Shell::PowerShell { "$_.Name -notlike '.*'" } else { "! -name '.*'" }.into());
+    }
     // A change must not reach into the repository, nor into the folder that it fills.
     let target = filler
         .slots
@@ -95,7 +102,13 @@ pub fn write(filler: &Filler, form: &str, after: &str) -> Option<String> {
     let spared = spared.filter(|folder| {
         *folder == ".git" || (root == "." && !folder.starts_with(['/', '.'])) || folder.starts_with(&format!("{root}/"))
     });
-    let root_word = quote::path(root, shell);
+    let roots = group("root").filter(|it| it.find == ROOTS).flat_map(|it| &it.slots).skip(1);
+    let roots = [root].into_iter().chain(roots.map(|(_, value)| value.items[0].as_str()));
+    let root_word = Vec::from_iter(roots.map(|root| quote::path(root, shell))).join(if shell == Shell::PowerShell {
+        ", "
+    } else {
+        " "
+    });
     if shell == Shell::PowerShell {
         tests.extend(spared.filter_map(|folder| {
             Some(format!(

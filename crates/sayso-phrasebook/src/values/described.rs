@@ -1,5 +1,6 @@
 //! Files, folders and branches that a request names by a part of their name, as in "the pancake recipe".
 
+use super::periods::has_year;
 use super::{Nature, Span};
 use crate::compile::{phrasing, stem};
 use crate::ground::names;
@@ -71,7 +72,11 @@ fn path(sentence: &Sentence, start: usize, end: usize, folder: &str) -> Option<S
             && modifiers.iter().all(|word| own.contains(word) || above.contains(word))
             && (is_own || (modifiers.is_empty() && is_only_noun && is_noun_of(path)))
         {
-            fits.push((own.iter().all(|word| said.contains(word)), is_own, path));
+            fits.push((
+                own.iter().all(|word| said.contains(word) || (word.len() == 4 && has_year(word))),
+                is_own,
+                path,
+            ));
         }
     }
     if modifiers.is_empty() && sentence.is(start, "_solenoun") {
@@ -81,8 +86,8 @@ fn path(sentence: &Sentence, start: usize, end: usize, folder: &str) -> Option<S
     fits.retain(|(is_whole, ..)| is_alone || *is_whole);
     let [(is_whole, is_own, path)] = fits[..] else { return None };
     // "The empty file" and "the first line" say what a file is like, whatever the names are.
-    let is_vague =
-        is_own && (((start..end).all(is_task_word) && !is_whole) || (modifiers.is_empty() && last.len() < 3));
+    let is_vague = is_own
+        && (((start..end).all(is_task_word) && !is_whole) || (modifiers.is_empty() && last.len() < 3 && !is_whole));
     if is_vague || (start..end - 1).any(|at| sentence.is(at, "_weighty") && !is_whole) {
         return None;
     }

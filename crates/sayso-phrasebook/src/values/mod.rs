@@ -96,9 +96,8 @@ pub fn find(sentence: &Sentence, slot_type: &str) -> Vec<Span> {
         "glob" => lists(sentence, each(&|at| texts::glob(sentence, at)), "and|or"),
         "ext" => each(&|at| texts::extension(sentence, at)),
         "kinds" => lists(sentence, each(&|at| naming::kind(sentence, at)), "and|or"),
-        "namesakes" | "qualifier" | "namepart" | "collection" | "skipped" | "excludes" | "unzipped" | "pruned"
-        | "ending" => naming::find(sentence, slot_type),
-        "versioned" | "author" | "revision" => repository::find(sentence, slot_type),
+        _ if naming::SLOT_TYPES.contains(&slot_type) => naming::find(sentence, slot_type),
+        "versioned" | "author" | "revision" | "possessor" | "tag" | "lost" => repository::find(sentence, slot_type),
         "period" => each(&|at| periods::read(sentence, at)),
         "column" => fields::columns(sentence),
         "key" => fields::keys(sentence),

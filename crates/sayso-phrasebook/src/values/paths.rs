@@ -97,7 +97,9 @@ fn resolved(sentence: &Sentence, start: usize, end: usize) -> Option<Span> {
     if fit > Fit::OtherCase && is_announced(sentence, start, end) {
         return None;
     }
-    if (is_common && fit > Fit::OtherCase && !has_noun) || (fit == Fit::Loose && words.len() < 3) {
+    if (is_common && fit > Fit::OtherCase && !has_noun)
+        || (fit == Fit::Loose && words.len() < 3 && !sentence.follows(start, "'my"))
+    {
         return None;
     }
     let is_plain = is_word && !has_noun && !token.is_distinctive(start) && !sentence.follows(start, "'my");
@@ -112,7 +114,7 @@ fn resolved(sentence: &Sentence, start: usize, end: usize) -> Option<Span> {
 fn is_announced(sentence: &Sentence, start: usize, end: usize) -> bool {
     let is_led = |noun: usize| noun > 0 && sentence.is(noun - 1, "'a|'new");
     let is_called = start > 1 && sentence.is(start - 1, "'called|'named") && sentence.is(start - 2, "folder");
-    ((is_called && is_led(start - 2)) || (is_led(start) && sentence.is(end, "'folder|'directory|'subfolder")))
+    ((is_called && is_led(start - 2)) || (is_led(start) && sentence.is(end, "'folder|'directory|'subfolder|'dir")))
         && !sentence.is_question()
 }
 
@@ -137,8 +139,15 @@ fn new(sentence: &Sentence) -> Vec<Span> {
         let is_word = !token.is_quoted && !token.is_path_like() && !token.key.is_empty();
         let is_introduced =
             is_called(sentence, at) || sentence.is(at + 1, "_foldernoun") || sentence.follows(at, "_foldernoun");
-        let is_unfit = sentence.is(at, "_glue|_filler|_marker|_article|_pronoun|_named|_foldernoun|_filenoun|=new")
-            || (is_word && sentence.is_common(at) && !sentence.is(at, "_usualname") && !is_called(sentence, at))
+        // "A logs folder" and "a folder called archive" say that the word is a name.
+        let is_named = is_announced(sentence, at, at + 1)
+            && (is_called(sentence, at)
+                || token.text.ends_with('s')
+                || token.is_distinctive(at)
+                || sentence.is(at, "_usualname"));
+        let is_unfit = sentence.is(at, "_glue|_filler|_marker|_article|_pronoun|_named|_foldernoun|=new")
+            || (sentence.is(at, "_filenoun") && !is_named)
+            || (is_word && !is_named && sentence.is_common(at) && !sentence.is(at, "_usualname") && !is_called(sentence, at))
             || (is_word && !is_introduced && sentence.ground.resolve(&path).is_some_and(|(_, fit)| fit < Fit::Loose))
             || (!token.is_quoted && (token.is_pattern() || token.text.contains(['$', '{', '|', '>', '<', '='])))
             // A place on another machine, or an ending such as `.PDF`.

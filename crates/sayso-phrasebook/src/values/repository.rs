@@ -5,12 +5,21 @@ use crate::ground::names;
 use crate::sentence::Sentence;
 
 pub fn find(sentence: &Sentence, slot_type: &str) -> Vec<Span> {
-    if !names::is_in_repository(sentence.place.folder) {
+    let folder = sentence.place.folder;
+    if !names::is_in_repository(folder) {
         return Vec::new();
     }
     match slot_type {
         "versioned" => sentence.values("paths").to_vec(),
-        "author" => sentence.values("name").iter().filter_map(|span| author(sentence, span)).collect(),
+        "author" => (0..sentence.tokens.len()).filter_map(|at| author(sentence, at)).collect(),
+        "possessor" => {
+            find(sentence, "author").into_iter().filter(|it| sentence.tokens[it.end - 1].text.ends_with("'s")).collect()
+        }
+        "tag" => {
+            let tags = sentence.values("branch").to_vec().into_iter().filter(|it| names::is_tag(folder, it.text()));
+            tags.map(|span| Span { cost: span.cost - 1, ..span }).collect()
+        }
+        "lost" => sentence.values("new").iter().filter(|it| names::is_in_index(folder, it.text())).cloned().collect(),
         _ => {
             let past = (0..sentence.tokens.len()).filter_map(|at| revision(sentence, at));
             past.chain(sentence.values("branch").iter().cloned()).collect()
@@ -19,7 +28,7 @@ pub fn find(sentence: &Sentence, slot_type: &str) -> Vec<Span> {
 }
 
 /// A word that names nothing else here, with the surname if one follows.
-fn author(sentence: &Sentence, span: &Span) -> Option<Span> {
+fn author(sentence: &Sentence, start: usize) -> Option<Span> {
     let is_word = |at: usize| {
         let text = &sentence.tokens.get(at)?.text;
         let is_other = sentence.is_common(at)
@@ -29,11 +38,15 @@ fn author(sentence: &Sentence, span: &Span) -> Option<Span> {
             || sentence.values("period").iter().any(|it| it.start == at);
         (text.chars().all(|c| c.is_alphabetic() || c == '\'') && !is_other).then(|| text.trim_end_matches("'s"))
     };
-    let first = is_word(span.start).filter(|_| span.start == 0 || !sentence.is(span.start - 1, "_article"))?;
-    let is_owner = span.text().ends_with("'s");
-    let last = is_word(span.end).filter(|it| it.starts_with(char::is_uppercase) && !is_owner);
-    let (end, name) = last.map_or((span.end, first.to_owned()), |last| (span.end + 1, format!("{first} {last}")));
-    Some(Span { cost: 2, needs_lead: span.needs_lead, ..Span::new(span.start, end, name, Nature::Text) })
+    let first = is_word(start).filter(|_| start == 0 || !sentence.is(start - 1, "_article"))?;
+    let is_owner = sentence.tokens[start].text.ends_with("'s");
+    let last = is_word(start + 1).filter(|it| it.starts_with(char::is_uppercase) && !is_owner);
+    let (end, name) = last.map_or((start + 1, first.to_owned()), |last| (start + 2, format!("{first} {last}")));
+    Some(Span {
+        cost: 2,
+        needs_lead: !is_owner && !first.starts_with(char::is_uppercase),
+        ..Span::new(start, end, name, Nature::Text)
+    })
 }
 
 /// `HEAD~2`, a hash, or "three commits ago".

@@ -15,7 +15,12 @@ pub fn kind(sentence: &Sentence, at: usize) -> Option<Span> {
         .then(|| family(sentence, span.end).or_else(|| texts::kind(sentence, span.end)))
         .flatten();
     let is_within = |wider: &Span| span.value.items.iter().all(|pattern| wider.value.items.contains(pattern));
-    Some(Span { end: wider.filter(is_within).map_or(span.end, |wider| wider.end), ..span })
+    let end = wider.filter(is_within).map_or(span.end, |wider| wider.end);
+    // "Pdf files and jpg files" is one list.
+    let next = sentence.end(end + 1, "=and|=or").map(|next| sentence.skip(next, "_article"));
+    let is_listed = sentence.is(end, "'files")
+        && next.is_some_and(|next| sentence.is(next + 1, "'files") && kind(sentence, next).is_some());
+    Some(Span { end: end + usize::from(is_listed), ..span })
 }
 
 fn family(sentence: &Sentence, at: usize) -> Option<Span> {
@@ -55,10 +60,12 @@ fn seen(sentence: &Sentence, at: usize) -> Option<Span> {
     let word = sentence.tokens[at].text.to_lowercase();
     let is_listed = (sentence.is(at + 1, "=and|=or") || sentence.tokens[at].ends_clause)
         && (at + 2..at + 6).any(|noun| sentence.is(noun, "'files"));
+    let ends_list = at > 1 && sentence.is(at - 1, "=and|=or") && sentence.is(at + 1, "'files");
+    let is_listed = is_listed || ends_list;
     let ending = if is_listed { Some(word.as_str()) } else { word.strip_suffix('s') }?;
     let is_ending = ending.len() > 2
         && ending.chars().all(|c| c.is_ascii_alphanumeric())
-        && !sentence.is_common(at)
+        && (ends_list || !sentence.is_common(at))
         && sentence.ground.seen().any(|it| it.ending() == ending && !it.name().starts_with('.'))
         && !sentence.ground.seen().any(|it| it.loose == word);
     is_ending.then(|| Span { is_guess: !is_listed, ..Span::new(at, at + 1, format!("*.{ending}"), Default::default()) })

@@ -3,13 +3,29 @@
 mod families;
 mod namesakes;
 pub mod picked;
+mod series;
 mod skipped;
 
 pub use families::kind;
 
-use super::{Span, lists};
+use super::{Nature, Span, lists};
 use crate::compile::phrasing;
 use crate::sentence::Sentence;
+
+pub const SLOT_TYPES: [&str; 12] = [
+    "namesakes",
+    "qualifier",
+    "namepart",
+    "collection",
+    "holder",
+    "series",
+    "program",
+    "ending",
+    "skipped",
+    "excludes",
+    "unzipped",
+    "pruned",
+];
 
 pub fn find(sentence: &Sentence, slot_type: &str) -> Vec<Span> {
     let each = |read: fn(&Sentence, usize) -> Option<Span>| {
@@ -20,9 +36,24 @@ pub fn find(sentence: &Sentence, slot_type: &str) -> Vec<Span> {
         "qualifier" => each(namesakes::qualifier),
         "namepart" => lists(sentence, each(namesakes::part), "or"),
         "collection" => each(namesakes::collection),
+        "holder" => each(namesakes::holder),
+        "series" => each(series::read),
+        "program" => each(program),
         "ending" => sentence.values("ext").iter().map(|span| families::ending(sentence, span)).collect(),
         _ => skipped::find(sentence, slot_type),
     }
+}
+
+/// A command, as opposed to a library, which no shell can find.
+fn program(sentence: &Sentence, at: usize) -> Option<Span> {
+    let name = sentence.tokens[at].text.to_lowercase();
+    let is_free = !sentence.is_common(at) && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '-');
+    let is_program = listed(sentence, "programs").any(|it| it == name)
+        || (is_free
+            && name.starts_with(char::is_alphabetic)
+            && sentence.is(at + 1, "'installed")
+            && (sentence.place.is_installed)(&name));
+    is_program.then(|| Span::new(at, at + 1, name, Nature::Text))
 }
 
 /// The words of a `@kind` line.
@@ -40,6 +71,6 @@ fn is_general(sentence: &Sentence, start: usize, end: usize) -> bool {
     let is_ranging = |at: usize| sentence.is(at, "newest|oldest|largest|smallest|'longest|'each|'every|'which|'any");
     is_plural(sentence, end - 1)
         || sentence.is(end, "'files|'names")
-        || (start.saturating_sub(3)..start).any(|at| is_ranging(at) && !sentence.follows(start, "_glue|_marker|_link"))
+        || (start.saturating_sub(3)..start).any(|at| is_ranging(at) && !sentence.follows(start, "_glue|_marker"))
         || sentence.follows(start, "'last|not")
 }

@@ -22,9 +22,12 @@ pub fn noun(sentence: &Sentence, at: usize) -> Option<Span> {
 
 /// The first word of "the lecture pdfs" or "test files".
 pub fn qualifier(sentence: &Sentence, at: usize) -> Option<Span> {
-    let nouns = [sentence.values("kinds"), sentence.values("namesakes")];
+    let nouns = ["kinds", "namesakes", "collection"].map(|slot_type| sentence.values(slot_type));
     let noun = nouns.iter().flat_map(|spans| spans.iter()).find(|it| it.start == at + 1).map(|it| it.end);
-    let end = noun.or(sentence.is(at + 1, "'files|'file|'logs").then_some(at + 2))?;
+    let is_chained = || (at + 2 < sentence.tokens.len()).then(|| qualifier(sentence, at + 1))?.map(|_| at + 3);
+    let end = noun
+        .or(sentence.is(at + 1, "'files|'file|'logs").then_some(at + 2))
+        .or_else(|| is_name(sentence, at).then(is_chained)?)?;
     let is_other = sentence.values("kinds").iter().any(|it| (it.start..it.end).contains(&at))
         || sentence
             .ground
@@ -55,28 +58,50 @@ pub fn part(sentence: &Sentence, at: usize) -> Option<Span> {
 
 /// A folder's name as a noun for the files in it, as in "the newest backup".
 pub fn collection(sentence: &Sentence, at: usize) -> Option<Span> {
-    let token = &sentence.tokens[at];
-    let word = singular(sentence, at)
-        .filter(|_| is_general(sentence, at, at + 1) && !sentence.is(at + 1, "fil|_foldernoun"))?;
-    let [folder] = Vec::from_iter(sentence.ground.folders_called(&token.key))[..] else { return None };
+    // "Journal entries" are the files of `journal`.
+    let has_noun = sentence.is(at + 1, "'entry|'entries");
+    let end = at + 1 + usize::from(has_noun);
+    let word =
+        singular(sentence, at).filter(|_| is_general(sentence, at, end) && !sentence.is(end, "fil|_foldernoun"))?;
+    let [folder] = Vec::from_iter(sentence.ground.folders_called(&sentence.tokens[at].key))[..] else { return None };
     let is_place = sentence.follows(at, "_within|_under|=from|=on|=to");
-    let inside = sentence.ground.under(&folder.path).filter(|_| folder.name().ends_with('s') && !is_place)?;
-    let (folders, files): (Vec<&Seen>, Vec<_>) =
-        inside.into_iter().filter(|it| !it.name().starts_with('.')).partition(|it| it.is_folder);
+    let mut inside =
+        sentence.ground.under(&folder.path).filter(|_| (has_noun || folder.name().ends_with('s')) && !is_place)?;
+    inside.retain(|it| !it.path.contains("/."));
+    let (folders, files): (Vec<&Seen>, Vec<_>) = inside.into_iter().partition(|it| it.is_folder);
+    let is_typical = |it: &&Seen| listed(sentence, &format!("called-{word}")).any(|ending| ending == it.ending());
+    let is_kind = |it: &&Seen| is_typical(it) || (it.name().contains(&word) && !has(sentence, it, "program"));
     // Where `clients` holds a folder for each, its files are not the clients.
-    let is_flat = folders.iter().all(|it| it.name().starts_with(|c: char| c.is_ascii_digit()));
-    let is_kind = |it: &&Seen| {
-        it.name().contains(&word) || listed(sentence, &format!("called-{word}")).any(|end| end == it.ending())
-    };
+    let is_flat = folders.iter().all(|it| !it.name().contains(char::is_alphabetic)) || files.iter().all(is_kind);
+    let things = files.iter().filter(|it| is_kind(it) || is_one_thing(sentence, it)).count();
     let are_alike = files.iter().all(is_kind) || files.iter().all(|it| it.ending() == files[0].ending());
-    let things =
-        files.iter().filter(|it| (is_kind(it) && !has(sentence, it, "program")) || is_one_thing(sentence, it)).count();
-    let are_things = things * 4 >= files.len() * 3;
     // Other logs may lie elsewhere.
-    let has_strays = self::files(sentence).any(|it| it.ending() == word && !it.path.starts_with(&folder.path));
-    let span =
-        Span { cost: 2, is_guess: !are_alike || has_strays, ..Span::new(at, at + 1, &folder.path, Nature::Path) };
-    (!files.is_empty() && (is_flat || word == "download") && (are_things || word == "download")).then_some(span)
+    let is_stray =
+        |it: &&Seen| it.ending() == word || (sentence.is(at, "_image-kind|_video-kind|_audio-kind") && is_typical(it));
+    let has_strays = self::files(sentence).any(|it| is_stray(&it) && !it.path.starts_with(&folder.path));
+    let is_download = word == "download";
+    let is_guess = !is_download && (!are_alike || has_strays);
+    let span = Span { cost: 2, is_guess, ..Span::new(at, end, &folder.path, Nature::Path) };
+    (!files.is_empty() && (is_download || (is_flat && things * 4 >= files.len() * 3))).then_some(span)
+}
+
+/// A folder's name as a noun for the folders in it, as in "each run" or "the client folders".
+pub fn holder(sentence: &Sentence, at: usize) -> Option<Span> {
+    let has_noun = sentence.is(at + 1, "'folders|'directories|'dirs")
+        || (sentence.is(at + 1, "folder") && sentence.follows(at, "'each|'every|'which"));
+    let word = singular(sentence, at).filter(|_| has_noun || is_general(sentence, at, at + 1))?;
+    let [folder] = Vec::from_iter(sentence.ground.folders_called(&sentence.tokens[at].key))[..] else { return None };
+    let mut inside = sentence.ground.under(&folder.path).filter(|_| folder.name().ends_with('s'))?;
+    inside.retain(|it| {
+        it.is_directly_in(&folder.path) && !it.name().starts_with('.') && !it.name().starts_with("readme")
+    });
+    // The folders in `recipes` may be courses, and those in `photos` trips.
+    let is_each = has_noun
+        || listed(sentence, "kept-in-folders").any(|it| it == word)
+        || inside.iter().all(|it| it.name().contains(&word));
+    let is_place = sentence.follows(at, "_within|_under|=from") && !sentence.follows(at, "'each|'every");
+    let span = Span::new(at, at + 1 + usize::from(has_noun), &folder.path, Nature::Path);
+    (is_each && !is_place && inside.len() > 1 && inside.iter().all(|it| it.is_folder)).then_some(span)
 }
 
 fn files<'s>(sentence: &'s Sentence) -> impl Iterator<Item = &'s Seen> {

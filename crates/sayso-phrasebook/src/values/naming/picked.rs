@@ -23,8 +23,6 @@ fn path(sentence: &Sentence, start: usize, known: &[Span]) -> Option<Span> {
         let Some(span) = sentence.values(slot_type).iter().find(|it| it.start == end).cloned() else { continue };
         (end, is_guess) = (span.end, is_guess || span.is_guess);
         if slot_type == "collection" {
-            // The newest download is whatever came last.
-            is_guess &= !sentence.is(span.start, "'download");
             folder = Some(span.text().to_owned());
         } else {
             tests.push(span.value.items);
