@@ -6,7 +6,7 @@ use super::source::Topic;
 use super::stem::key;
 
 const SLOT_TYPES: &str = "namesakes qualifier namepart collection skipped excludes unzipped pruned ending period \
-    versioned author possessor revision tag lost holder series program \
+    versioned author possessor revision tag lost holder album series sequence program \
     path paths file folder new news target files text term words name user branch process \
     package packages arithmetic variable destination filename anytext host url n nth port range size age date mode column key ext kinds glob \
     source dbtable field filter setting listed";

@@ -6,7 +6,8 @@ pub mod records;
 pub mod shape;
 pub mod sqlite;
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::rc::Rc;
 
@@ -36,6 +37,8 @@ pub struct Ground<'a> {
 struct Walks {
     current: OnceCell<Listing>,
     named: OnceCell<(String, Listing)>,
+    /// Each slot, and each part of a request, asks about the same words.
+    searched: RefCell<HashMap<String, Option<(String, Fit)>>>,
 }
 
 impl<'a> Ground<'a> {
@@ -78,6 +81,11 @@ impl<'a> Ground<'a> {
         if words.is_empty() || words.starts_with('/') {
             return None;
         }
+        let mut searched = self.walks.searched.borrow_mut();
+        searched.entry(words.to_owned()).or_insert_with(|| self.search(words)).clone()
+    }
+
+    fn search(&self, words: &str) -> Option<(String, Fit)> {
         let listing = self.listing();
         let lowered = words.trim_start_matches("./").to_lowercase();
         let (ending, loose) = (format!("/{lowered}"), lowered.replace(['_', '-'], " "));

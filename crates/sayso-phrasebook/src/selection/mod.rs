@@ -4,6 +4,7 @@
 
 mod preview;
 mod search;
+mod setting;
 
 pub use search::write;
 
@@ -44,47 +45,8 @@ pub struct Condition<'a> {
 pub fn conditions<'s, 'a>(sentence: &'s Sentence<'a>) -> &'s [Condition<'a>] {
     sentence.conditions.get_or_init(|| {
         let mut found = find(sentence, "c");
-        found.retain(|it| {
-            let word = &sentence.tokens[it.start];
-            it.find != MEMBERS
-                || (it.end == it.start + 1
-                    && !word.key.is_empty()
-                    && word.text.ends_with('s')
-                    && (!sentence.follows(it.start, "_glue|_marker|_under")
-                        || sentence.follows(it.start, "=which-of|=many-of|=any-of")))
-        });
-        found.retain(|it| {
-            let is_name =
-                it.end == it.start + 1 && !sentence.is_common(it.start) && sentence.follows(it.start, "'the|'my");
-            let has_noun =
-                || sentence.is(it.end, "'files") || sentence.values("kinds").iter().any(|kind| kind.start == it.end);
-            it.find != OWNER
-                || (is_name && has_noun() && sentence.values("kinds").iter().all(|kind| kind.start != it.start))
-        });
-        // A year with no word before it must stand before a noun, as in "the 2025 invoices".
         let nouns: Vec<_> = found.iter().filter(|it| it.is_noun() || it.group == "called").map(|it| it.start).collect();
-        found.retain(|it| {
-            it.group != "dated" || sentence.is(it.start, "_glue|'during|'dated|'taken") || nouns.contains(&it.end)
-        });
-        // A part of a name is what "called" means only where nothing has that whole name.
-        found.retain(|it| {
-            let is_whole_name = |part: &String| sentence.ground.seen().any(|seen| seen.name() == part.to_lowercase());
-            it.group != "name-like" || !it.slots.iter().flat_map(|(_, value)| &value.items).any(is_whole_name)
-        });
-        // In "copy them with rsync", the word is a means and not what the files hold.
-        found.retain(|it| {
-            let word = &sentence.tokens[it.end - 1];
-            let is_bare = it.end == it.start + 2 && !word.is_quoted && !word.is_distinctive(it.end - 1);
-            !(it.group == "content" && sentence.is(it.start, "'with") && is_bare && !sentence.is(it.end, "=in|=inside"))
-        });
-        // In "have been handed in" and "have a metrics.json", what follows is no text that the files hold.
-        found.retain(|it| {
-            let is_bare = it.end > it.start + 2 && !sentence.tokens[it.end - 1].is_quoted;
-            !(it.group == "content"
-                && is_bare
-                && sentence.is(it.start, "'have|'has|'had|'having")
-                && sentence.is(it.end - 2, "_link|'a|'an"))
-        });
+        found.retain(|it| setting::allows(sentence, it, &nouns));
         for condition in found
             .clone()
             .into_iter()
@@ -188,6 +150,10 @@ impl Condition<'_> {
                 || (last.text.ends_with('s') && !is_ending))
     }
 
+    fn says(&self, sentence: &Sentence, words: &str) -> bool {
+        (self.start..self.end).any(|at| sentence.is(at, words))
+    }
+
     pub fn has_slot(&self, name: &str) -> bool {
         self.slots.iter().any(|(slot, _)| *slot == name)
     }
@@ -229,7 +195,11 @@ pub fn is_whole(sentence: &Sentence, chosen: &[&Condition], looks: bool) -> bool
     let is_spread =
         sentence.says("newest|oldest|largest|smallest") || (looks && sentence.says("count|'each|'last|'random|averag"));
     let is_bare_collection = !has_test && !is_spread && chosen.iter().any(|it| it.find == COLLECTION);
-    let is_bare_question = chosen.iter().any(|it| it.find == WHATEVER) && (!has_test || nouns().count() > 1);
+    let is_bare_question =
+        chosen.iter().any(|it| it.find == WHATEVER) && (!has_test || has(&["dated"]) || nouns().count() > 1);
+    let is_vague = chosen
+        .iter()
+        .any(|it| it.group == "all" && ["size", "size-below", "older", "newer"].contains(&it.find) && !has(&[it.find]));
     // In "remove the 777 permissions from the files", what stands before `from` is taken away and selects nothing.
     let first_noun = nouns().map(|noun| noun.start).min().unwrap_or(0);
     let is_taken_away =
@@ -238,6 +208,7 @@ pub fn is_whole(sentence: &Sentence, chosen: &[&Condition], looks: bool) -> bool
         && (looks || !chosen.iter().any(is_taken_away))
         && !is_unnamed
         && !is_only_folder
+        && !is_vague
         && !is_bare_collection
         && !is_bare_question
         && !minds_case

@@ -33,6 +33,13 @@ pub fn write(filler: &Filler, form: &str, after: &str) -> Option<String> {
     if group("called").any(|it| !it.is_negated) && !preview.bears_out(filler.looks) {
         return None;
     }
+    // "The invoices from before 2025" go by the years in their names, which no time on disk need agree with.
+    let is_bounded = chosen
+        .iter()
+        .any(|it| it.group != "dated" && it.has_slot("period") && !it.says(filler.sentence, "modify|_arrived"));
+    if is_bounded && preview.is_dated_by_name(None, true).is_none() {
+        return None;
+    }
     // The preview knows only the first of several folders.
     if has("dated") && group("root").any(|it| it.find == ROOTS) {
         return None;
@@ -84,7 +91,11 @@ pub fn write(filler: &Filler, form: &str, after: &str) -> Option<String> {
             tests.push(test);
         }
     }
-    if group("root").any(|it| it.find == COLLECTION) && preview.has_hidden() && !has("hidden") && !has("all") {
+    if group("root").any(|it| it.find == COLLECTION)
+        && preview.has_hidden()
+        && !has("hidden")
+        && !group("all").any(|it| it.find == "all")
+    {
         tests.push(if shell == Shell::PowerShell { "$_.Name -notlike '.*'" } else { "! -name '.*'" }.into());
     }
     // A change must not reach into the repository, nor into the folder that it fills.
@@ -95,10 +106,11 @@ pub fn write(filler: &Filler, form: &str, after: &str) -> Option<String> {
         .map(|(_, value)| value.items[0].as_str());
     let repository = Some(".git").filter(|_| ground.locate(root).join(".git").exists());
     // Nor are git's own files among "the files", unless the request may mean them.
-    let is_named = ["kind", "called", "glob", "name", "start", "end", "hidden", "all"].into_iter().any(has);
+    let is_named = ["kind", "called", "glob", "name", "start", "end", "hidden"].into_iter().any(has)
+        || group("all").any(|it| it.find == "all");
     let shuns_git = !is_named && !is_folders && !tests.iter().any(|test| test.contains(".git"));
     let spared = [repository.filter(|_| !filler.looks || shuns_git), target.filter(|_| !filler.looks)];
-    let spared = spared.into_iter().flatten().filter(|_| !is_shallow && !(filler.looks && has("depth")));
+    let spared = spared.into_iter().flatten().filter(|_| !(is_shallow || (filler.looks && has("depth"))));
     let spared = spared.filter(|folder| {
         *folder == ".git" || (root == "." && !folder.starts_with(['/', '.'])) || folder.starts_with(&format!("{root}/"))
     });

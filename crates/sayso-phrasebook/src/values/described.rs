@@ -44,7 +44,7 @@ fn path(sentence: &Sentence, start: usize, end: usize, folder: &str) -> Option<S
     let (said, last) = (words(&sentence.text(start, end)), sentence.tokens[end - 1].text.to_lowercase());
     let endings = sentence.book.record(&format!("k {}", phrasing::concept(&format!("called-{last}"))));
     let is_noun_of = |path: &str| {
-        let ending = path.rsplit_once('.').unwrap_or_default().1;
+        let ending = path.rsplit_once('.').unwrap_or_default().1.to_lowercase();
         ending == last
             || endings.split_whitespace().any(|it| it == ending)
             || (["file", "folder", "directory", "dir"].contains(&last.as_str())
@@ -55,13 +55,21 @@ fn path(sentence: &Sentence, start: usize, end: usize, folder: &str) -> Option<S
         let is_used = |(concept, _): &(String, usize)| !sentence.book.record(&format!("n {concept}")).is_empty();
         sentence.is_common(at) || sentence.concepts[at].iter().any(is_used)
     };
+    // In "the 2 newest", the number is a count, though most names hold its digit.
+    if modifiers.is_empty() && noun.len() < 3 && noun.parse::<u8>().is_ok() {
+        return None;
+    }
     let mut fits = Vec::new();
     // A stem may end in a `y` that the name spells `ies`.
-    for path in sentence.ground.holding(folder, said[0].trim_end_matches('y'), endings) {
+    for path in sentence.ground.holding(
+        folder,
+        said.iter().take(modifiers.len().max(1)).max_by_key(|word| word.len())?.trim_end_matches('y'),
+        endings,
+    ) {
         let (parents, name) = path.rsplit_once('/').unwrap_or(("", path));
         let bare = name.rsplit_once('.').filter(|(bare, _)| !bare.is_empty()).map_or(name, |(bare, _)| bare);
         let (own, above) = (words(bare), words(parents));
-        let has_noun = own.contains(noun) || above.contains(noun) || is_noun_of(&path.to_lowercase());
+        let has_noun = own.contains(noun) || above.contains(noun) || is_noun_of(path);
         // "The old logs" are not `logs/old.log`.
         let is_plural = last.ends_with('s') && *noun != last && !bare.to_lowercase().contains(&last);
         let is_own = said.iter().any(|word| own.contains(word));

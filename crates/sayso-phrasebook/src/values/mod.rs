@@ -5,6 +5,7 @@ mod described;
 mod fields;
 mod filters;
 mod naming;
+mod new_names;
 pub mod paths;
 pub mod periods;
 pub mod records;

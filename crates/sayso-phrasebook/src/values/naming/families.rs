@@ -29,7 +29,7 @@ fn family(sentence: &Sentence, at: usize) -> Option<Span> {
     let end = (at + 1..=at + words.count()).rev().find(|&end| listed(sentence, &name(end)).next().is_some())?;
     let is_one_word = end == at + 1 && !sentence.is(end, "'files");
     // Where there is a folder called `scripts`, that word alone means the folder.
-    let is_placed = sentence.is(end, "=in|=from|=under") && !sentence.follows(at, "_glue|_marker");
+    let is_placed = sentence.is(end, "=in|=on|=from|=under") && !sentence.follows(at, "_glue|_marker");
     let is_folder = is_one_word && !is_placed && sentence.ground.folders_called(&sentence.tokens[at].key).count() > 0;
     if is_folder || !(is_general(sentence, at, end) || sentence.is(end, "=and|=or")) {
         return None;
@@ -71,10 +71,16 @@ fn seen(sentence: &Sentence, at: usize) -> Option<Span> {
     is_ending.then(|| Span { is_guess: !is_listed, ..Span::new(at, at + 1, format!("*.{ending}"), Default::default()) })
 }
 
-/// An extension, which is `buried` when only subfolders have such files.
+/// An extension in the case that names have it. It is `buried` when only subfolders have such files.
 pub fn ending(sentence: &Sentence, span: &Span) -> Span {
-    let mut files = sentence.ground.under(".").unwrap_or_default();
-    files.retain(|it| it.ending() == span.text());
-    let is_buried = !files.is_empty() && !files.iter().any(|it| it.is_directly_in("."));
-    if is_buried { span.clone().with("buried", "") } else { span.clone() }
+    let folders = sentence.values("folder");
+    let folder = folders.iter().find(|it| !it.is_guess).map_or(".", Span::text);
+    let typed = sentence.tokens[span.start].text.trim_start_matches(['*', '.']);
+    let files = sentence.ground.under(folder).unwrap_or_default();
+    let having = |ending: &str| {
+        Vec::from_iter(files.iter().filter(|it| it.path.strip_suffix(ending).is_some_and(|it| it.ends_with('.'))))
+    };
+    let ending = if typed.eq_ignore_ascii_case(span.text()) && !having(typed).is_empty() { typed } else { span.text() };
+    let (span, files) = (Span::new(span.start, span.end, ending, span.value.nature), having(ending));
+    if !files.is_empty() && !files.iter().any(|it| it.is_directly_in(folder)) { span.with("buried", "") } else { span }
 }

@@ -1,6 +1,7 @@
 //! Ways to speak of files without their paths, each checked against the names that are really there.
 
 mod families;
+mod folders;
 mod namesakes;
 pub mod picked;
 mod series;
@@ -12,7 +13,9 @@ use super::{Nature, Span, lists};
 use crate::compile::phrasing;
 use crate::sentence::Sentence;
 
-pub const SLOT_TYPES: [&str; 12] = [
+pub const SLOT_TYPES: [&str; 14] = [
+    "album",
+    "sequence",
     "namesakes",
     "qualifier",
     "namepart",
@@ -35,9 +38,11 @@ pub fn find(sentence: &Sentence, slot_type: &str) -> Vec<Span> {
         "namesakes" => lists(sentence, each(namesakes::noun), "and|or"),
         "qualifier" => each(namesakes::qualifier),
         "namepart" => lists(sentence, each(namesakes::part), "or"),
-        "collection" => each(namesakes::collection),
-        "holder" => each(namesakes::holder),
-        "series" => each(series::read),
+        "collection" => each(folders::collection),
+        "holder" => each(folders::holder),
+        "album" => each(folders::album),
+        "series" => [each(series::read), series::placed(sentence)].concat(),
+        "sequence" => each(series::sequence),
         "program" => each(program),
         "ending" => sentence.values("ext").iter().map(|span| families::ending(sentence, span)).collect(),
         _ => skipped::find(sentence, slot_type),

@@ -1,4 +1,4 @@
-//! Words that mean files because the files, or their folder, are named so: "my invoices", "the lecture pdfs".
+//! Words that mean files because the files are named so: "my invoices", "the lecture pdfs".
 
 use super::{is_general, is_plural, listed};
 use crate::compile::stem;
@@ -56,55 +56,7 @@ pub fn part(sentence: &Sentence, at: usize) -> Option<Span> {
     (is_bracketed || (is_word && is_seen())).then(|| Span { cost, ..Span::new(at, at + 1, text, Nature::Text) })
 }
 
-/// A folder's name as a noun for the files in it, as in "the newest backup".
-pub fn collection(sentence: &Sentence, at: usize) -> Option<Span> {
-    // "Journal entries" are the files of `journal`.
-    let has_noun = sentence.is(at + 1, "'entry|'entries");
-    let end = at + 1 + usize::from(has_noun);
-    let word =
-        singular(sentence, at).filter(|_| is_general(sentence, at, end) && !sentence.is(end, "fil|_foldernoun"))?;
-    let [folder] = Vec::from_iter(sentence.ground.folders_called(&sentence.tokens[at].key))[..] else { return None };
-    let is_place = sentence.follows(at, "_within|_under|=from|=on|=to");
-    let mut inside =
-        sentence.ground.under(&folder.path).filter(|_| (has_noun || folder.name().ends_with('s')) && !is_place)?;
-    inside.retain(|it| !it.path.contains("/."));
-    let (folders, files): (Vec<&Seen>, Vec<_>) = inside.into_iter().partition(|it| it.is_folder);
-    let is_typical = |it: &&Seen| listed(sentence, &format!("called-{word}")).any(|ending| ending == it.ending());
-    let is_kind = |it: &&Seen| is_typical(it) || (it.name().contains(&word) && !has(sentence, it, "program"));
-    // Where `clients` holds a folder for each, its files are not the clients.
-    let is_flat = folders.iter().all(|it| !it.name().contains(char::is_alphabetic)) || files.iter().all(is_kind);
-    let things = files.iter().filter(|it| is_kind(it) || is_one_thing(sentence, it)).count();
-    let are_alike = files.iter().all(is_kind) || files.iter().all(|it| it.ending() == files[0].ending());
-    // Other logs may lie elsewhere.
-    let is_stray =
-        |it: &&Seen| it.ending() == word || (sentence.is(at, "_image-kind|_video-kind|_audio-kind") && is_typical(it));
-    let has_strays = self::files(sentence).any(|it| is_stray(&it) && !it.path.starts_with(&folder.path));
-    let is_download = word == "download";
-    let is_guess = !is_download && (!are_alike || has_strays);
-    let span = Span { cost: 2, is_guess, ..Span::new(at, end, &folder.path, Nature::Path) };
-    (!files.is_empty() && (is_download || (is_flat && things * 4 >= files.len() * 3))).then_some(span)
-}
-
-/// A folder's name as a noun for the folders in it, as in "each run" or "the client folders".
-pub fn holder(sentence: &Sentence, at: usize) -> Option<Span> {
-    let has_noun = sentence.is(at + 1, "'folders|'directories|'dirs")
-        || (sentence.is(at + 1, "folder") && sentence.follows(at, "'each|'every|'which"));
-    let word = singular(sentence, at).filter(|_| has_noun || is_general(sentence, at, at + 1))?;
-    let [folder] = Vec::from_iter(sentence.ground.folders_called(&sentence.tokens[at].key))[..] else { return None };
-    let mut inside = sentence.ground.under(&folder.path).filter(|_| folder.name().ends_with('s'))?;
-    inside.retain(|it| {
-        it.is_directly_in(&folder.path) && !it.name().starts_with('.') && !it.name().starts_with("readme")
-    });
-    // The folders in `recipes` may be courses, and those in `photos` trips.
-    let is_each = has_noun
-        || listed(sentence, "kept-in-folders").any(|it| it == word)
-        || inside.iter().all(|it| it.name().contains(&word));
-    let is_place = sentence.follows(at, "_within|_under|=from") && !sentence.follows(at, "'each|'every");
-    let span = Span::new(at, at + 1 + usize::from(has_noun), &folder.path, Nature::Path);
-    (is_each && !is_place && inside.len() > 1 && inside.iter().all(|it| it.is_folder)).then_some(span)
-}
-
-fn files<'s>(sentence: &'s Sentence) -> impl Iterator<Item = &'s Seen> {
+pub(super) fn files<'s>(sentence: &'s Sentence) -> impl Iterator<Item = &'s Seen> {
     sentence.ground.seen().filter(|it| !it.is_folder)
 }
 
@@ -114,7 +66,7 @@ fn spanning(at: usize, patterns: Vec<String>) -> Span {
     span
 }
 
-fn singular(sentence: &Sentence, at: usize) -> Option<String> {
+pub(super) fn singular(sentence: &Sentence, at: usize) -> Option<String> {
     let word = sentence.tokens[at].text.to_lowercase();
     let word = match word.strip_suffix("ies") {
         Some(start) if start.len() > 3 => format!("{start}y"),
@@ -125,7 +77,7 @@ fn singular(sentence: &Sentence, at: usize) -> Option<String> {
 }
 
 /// A word that says what to do, or what a file is like, is no name even where a file has it.
-fn is_name(sentence: &Sentence, at: usize) -> bool {
+pub(super) fn is_name(sentence: &Sentence, at: usize) -> bool {
     let token = &sentence.tokens[at];
     let is_listed = |kind| listed(sentence, kind).any(|it| stem::key(it) == token.key);
     token.key.len() > 2
@@ -136,16 +88,16 @@ fn is_name(sentence: &Sentence, at: usize) -> bool {
 }
 
 /// `user.py` is no user and `error.log` no error, but `sample_01.csv` is a sample.
-fn is_one_thing(sentence: &Sentence, file: &Seen) -> bool {
+pub(super) fn is_one_thing(sentence: &Sentence, file: &Seen) -> bool {
     let has = |kind| has(sentence, file, kind);
     !has("program") && !has("log") && (!has("many-things") || file.name().contains(|c: char| c.is_ascii_digit()))
 }
 
-fn has(sentence: &Sentence, file: &Seen, kind: &str) -> bool {
+pub(super) fn has(sentence: &Sentence, file: &Seen, kind: &str) -> bool {
     file.name().split('.').skip(1).any(|ending| listed(sentence, kind).any(|it| it == ending))
 }
 
-fn has_word(name: &str, word: &str, plural: &str) -> bool {
+pub(super) fn has_word(name: &str, word: &str, plural: &str) -> bool {
     name.match_indices(word).any(|(at, _)| {
         let after = &name[at + word.len()..];
         !name[..at].ends_with(char::is_alphabetic)

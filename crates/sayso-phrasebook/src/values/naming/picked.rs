@@ -1,4 +1,4 @@
-//! "The newest backup" or "the biggest pdf in Downloads", as the path of that one file.
+//! "The newest backup", "the torrent file" or "the biggest pdf in Downloads", as the path of that one file.
 
 use std::time::UNIX_EPOCH;
 
@@ -13,7 +13,31 @@ const RANKS: &str = "newest|oldest|largest|smallest";
 
 pub fn paths(sentence: &Sentence, known: &[Span]) -> Vec<Span> {
     let is_start = |at: &usize| sentence.is(at - 1, "'the|'my|'our") && sentence.is(*at, &format!("{RANKS}|'last"));
-    (1..sentence.tokens.len()).filter(is_start).filter_map(|at| path(sentence, at, known)).collect()
+    let ranked = (1..sentence.tokens.len()).filter(is_start).filter_map(|at| path(sentence, at, known));
+    ranked.chain(sentence.values("kinds").iter().filter_map(|kind| sole(sentence, kind, known))).collect()
+}
+
+/// The only file of a kind.
+fn sole(sentence: &Sentence, kind: &Span, known: &[Span]) -> Option<Span> {
+    let has_noun = sentence.is(kind.end, "'file");
+    // "The text" and "the python" are no files.
+    let is_file = has_noun
+        || sentence.is(kind.start, "_video-kind|'photo|'picture|'song")
+        || kind.text().ends_with(&sentence.tokens[kind.start].text);
+    let is_definite = kind.start > 0 && sentence.is(kind.start - 1, "'the|'that") && kind.end == kind.start + 1;
+    let end = Some(kind.end + usize::from(has_noun)).filter(|_| is_file && is_definite && !kind.is_guess)?;
+    let place = place(sentence, end, known);
+    let mut files = sentence.ground.under(place.map_or(".", Span::text))?;
+    files.retain(|it| !it.is_folder && kind.value.items.iter().any(|pattern| fits(pattern, it.name())));
+    let is_one = !is_plural(sentence, end - 1) && !sentence.is(end, "'files") && !sentence.says("'all|'every|'each");
+    let ([file], true) = (&files[..], is_one) else { return None };
+    let span = Span::new(kind.start, place.map_or(end, |it| it.end), &file.path, Nature::Path).with("described", "");
+    Some(Span { cost: 3, is_guess: place.is_some_and(|it| it.is_guess), ..span })
+}
+
+fn place<'s>(sentence: &Sentence, at: usize, known: &'s [Span]) -> Option<&'s Span> {
+    let start = sentence.skip(sentence.end(at, "=in|=on|=from|=under|=inside|=out-of")?, "_article");
+    known.iter().filter(|it| it.start == start && sentence.ground.locate(it.text()).is_dir()).max_by_key(|it| it.end)
 }
 
 fn path(sentence: &Sentence, start: usize, known: &[Span]) -> Option<Span> {
@@ -35,9 +59,7 @@ fn path(sentence: &Sentence, start: usize, known: &[Span]) -> Option<Span> {
     {
         return None;
     }
-    let place = sentence.end(end, "=in|=on|=from|=under|=inside").map(|at| sentence.skip(at, "_article"));
-    let places = known.iter().filter(|it| Some(it.start) == place && sentence.ground.locate(it.text()).is_dir());
-    if let Some(place) = places.max_by_key(|it| it.end) {
+    if let Some(place) = place(sentence, end, known) {
         (end, is_guess, folder) = (place.end, is_guess || place.is_guess, Some(place.text().to_owned()));
     }
     let folder = folder.unwrap_or(".".into());
@@ -49,8 +71,9 @@ fn path(sentence: &Sentence, start: usize, known: &[Span]) -> Option<Span> {
     let best = winner(sentence, start, &rivals)?;
     // The request does not say whether subfolders count.
     let is_alone = best.is_directly_in(&folder) || !rivals.iter().any(|it| it.is_directly_in(&folder));
-    // An entry that ranks files itself must win over one that prints this file.
-    let cost = (end - start) as i32 + 2;
+    // An entry that ranks files itself must win over one that prints this file, unless the request is to read it.
+    let is_read = sentence.says("'read|'open|'cat|'entry") && !sentence.is_question();
+    let cost = if is_read { -2 } else { (end - start) as i32 + 2 };
     Some(Span { cost, is_guess: is_guess || !is_alone, ..Span::new(start, end, &best.path, Nature::Path) })
 }
 

@@ -1,0 +1,48 @@
+//! Conditions whose words mean something else in some settings.
+
+use super::{Condition, MEMBERS, OWNER};
+use crate::sentence::Sentence;
+
+/// `nouns` has the start of each noun for files.
+pub fn allows(sentence: &Sentence, it: &Condition, nouns: &[usize]) -> bool {
+    match (it.find, it.group) {
+        (MEMBERS, _) => is_plural_noun(sentence, it),
+        (OWNER, _) => is_before_noun(sentence, it),
+        // A year with no word before it must stand before a noun, as in "the 2025 invoices".
+        (_, "dated") => sentence.is(it.start, "_glue|'during|'dated|'taken") || nouns.contains(&it.end),
+        // A part of a name is what "called" means only where nothing has that whole name.
+        (_, "name-like") => {
+            let mut parts = it.slots.iter().flat_map(|(_, value)| &value.items).map(|part| part.to_lowercase());
+            !parts.any(|part| sentence.ground.seen().any(|seen| seen.name() == part))
+        }
+        (_, "content") => is_held(sentence, it),
+        _ => true,
+    }
+}
+
+fn is_plural_noun(sentence: &Sentence, it: &Condition) -> bool {
+    let word = &sentence.tokens[it.start];
+    let is_place =
+        sentence.follows(it.start, "_glue|_marker|_under") && !sentence.follows(it.start, "=which-of|=many-of|=any-of");
+    it.end == it.start + 1 && !word.key.is_empty() && word.text.ends_with('s') && !is_place
+}
+
+fn is_before_noun(sentence: &Sentence, it: &Condition) -> bool {
+    let starts_kind = |at: usize| sentence.values("kinds").iter().any(|kind| kind.start == at);
+    let is_name = it.end == it.start + 1 && !sentence.is_common(it.start) && sentence.follows(it.start, "'the|'my");
+    is_name && (sentence.is(it.end, "'files") || starts_kind(it.end)) && !starts_kind(it.start)
+}
+
+/// Whether the last word is a text that the files hold.
+fn is_held(sentence: &Sentence, it: &Condition) -> bool {
+    let (word, is_short) = (&sentence.tokens[it.end - 1], it.end == it.start + 2);
+    // "Copy them with rsync".
+    let is_means = sentence.is(it.start, "'with")
+        && is_short
+        && !word.is_distinctive(it.end - 1)
+        && !sentence.is(it.end, "=in|=inside");
+    // "I have paid", "have been handed in" and "have a metrics.json".
+    let is_other = sentence.is(it.start, "'have|'has|'had|'having")
+        && (sentence.follows(it.start, "'i|'we") || (!is_short && sentence.is(it.end - 2, "_link|'a|'an")));
+    word.is_quoted || !(is_means || is_other)
+}
