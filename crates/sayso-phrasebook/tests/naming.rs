@@ -75,3 +75,9 @@ fn a_named_folder_is_known_inside_one_that_is_too_large() {
     (1..3100).for_each(|name| fs::write(folder.path().join(format!("many/{name}")), "").unwrap());
     assert_eq!(command("delete the oldest pdf in inbox", &folder).unwrap(), "rm inbox/old.pdf");
 }
+
+#[test]
+fn a_folder_that_is_named_like_a_verb_is_not_dropped() {
+    let folder = folder(&["Scans/x.pdf", "y.pdf"]);
+    assert!(command("list the pdfs in Scans", &folder).unwrap().starts_with("find Scans "));
+}

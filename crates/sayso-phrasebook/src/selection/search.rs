@@ -29,6 +29,9 @@ pub fn write(filler: &Filler, form: &str, after: &str) -> Option<String> {
     if form == "code" && (endings.is_empty() || !endings.iter().all(is_code)) {
         return None;
     }
+    if drops_folder(filler) {
+        return None;
+    }
     let preview = Preview::new(filler.sentence, root, chosen);
     if group("called").any(|it| !it.is_negated) && !preview.bears_out(filler.looks) {
         return None;
@@ -163,6 +166,22 @@ pub fn write(filler: &Filler, form: &str, after: &str) -> Option<String> {
     // Without the slash, `find` would stop at a root that is a link.
     let slash = if ground.locate(root).is_symlink() { "/" } else { "" };
     Some(format!("find {root_word}{slash}{below}{depth} {}", tests.join(" ")).trim_end().to_owned())
+}
+
+/// In "pdfs in Scans" or "in results", the last word is a folder, however well it reads as one of the entry's own.
+fn drops_folder(filler: &Filler) -> bool {
+    let (sentence, folders) = (filler.sentence, filler.sentence.values("folder"));
+    let mut places = folders
+        .iter()
+        .filter(|it| it.text() != "." && !it.is_guess && sentence.follows(it.start, "'in|'inside|'under|'from"));
+    places.any(|place| {
+        let word = sentence.tokens[place.start].text.trim_end_matches('/').to_lowercase();
+        let mut values = filler.slots.iter().flat_map(|(_, value)| &value.items);
+        place.end == place.start + 1
+            && place.text().to_lowercase().ends_with(&word)
+            && !filler.conditions.iter().any(|it| (it.start..it.end).contains(&place.start))
+            && !values.any(|item| item.to_lowercase().contains(&word))
+    })
 }
 
 /// A test is written once for each item of a list, and any of them may hold.
