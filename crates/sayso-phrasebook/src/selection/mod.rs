@@ -2,7 +2,9 @@
 //!
 //! The conditions are in `data/selection.txt`.
 
+mod preview;
 mod search;
+mod setting;
 
 pub use search::write;
 
@@ -17,6 +19,14 @@ const FRAME: [&str; 6] = ["root", "deep", "depth", "type", "noun", "all"];
 const MEMBERS: &str = "members";
 /// A folder's name before a noun, as in "the Rome pictures".
 const OWNER: &str = "owner";
+/// The same where the folder's files are known to be such things, as in "the newest backup".
+const COLLECTION: &str = "collection";
+/// Several folders to look in.
+const ROOTS: &str = "roots";
+/// "What", as a noun for whatever passes a test.
+const WHATEVER: &str = "whatever";
+/// In a phrasing, `['^]` is the start of the request and `['$]` the end of a clause.
+const ANCHORS: [&str; 2] = ["'^", "'$"];
 const BETWEEN: &str = "_article|_filler|_link";
 
 #[derive(Clone, Debug)]
@@ -35,28 +45,8 @@ pub struct Condition<'a> {
 pub fn conditions<'s, 'a>(sentence: &'s Sentence<'a>) -> &'s [Condition<'a>] {
     sentence.conditions.get_or_init(|| {
         let mut found = find(sentence, "c");
-        found.retain(|it| {
-            let word = &sentence.tokens[it.start];
-            it.find != MEMBERS
-                || (it.end == it.start + 1
-                    && !word.key.is_empty()
-                    && word.text.ends_with('s')
-                    && !sentence.follows(it.start, "_glue|_marker|_under"))
-        });
-        found.retain(|it| {
-            let is_name =
-                it.end == it.start + 1 && !sentence.is_common(it.start) && sentence.follows(it.start, "'the|'my");
-            let has_noun =
-                || sentence.is(it.end, "'files") || sentence.values("kinds").iter().any(|kind| kind.start == it.end);
-            it.find != OWNER
-                || (is_name && has_noun() && sentence.values("kinds").iter().all(|kind| kind.start != it.start))
-        });
-        // In "copy them with rsync", the word is a means and not what the files hold.
-        found.retain(|it| {
-            let word = &sentence.tokens[it.end - 1];
-            let is_bare = it.end == it.start + 2 && !word.is_quoted && !word.is_distinctive(it.end - 1);
-            !(it.group == "content" && sentence.is(it.start, "'with") && is_bare && !sentence.is(it.end, "=in|=inside"))
-        });
+        let nouns: Vec<_> = found.iter().filter(|it| it.is_noun() || it.group == "called").map(|it| it.start).collect();
+        found.retain(|it| setting::allows(sentence, it, &nouns));
         for condition in found
             .clone()
             .into_iter()
@@ -88,10 +78,13 @@ pub fn find<'a>(sentence: &Sentence<'a>, record: &str) -> Vec<Condition<'a>> {
         for start in 0..sentence.tokens.len() {
             let (slots, is_negated) = (Vec::new(), false);
             // How long ago "recently" reaches is a guess, so no change acts on it.
-            let is_guess = group == "recent"
-                || find == MEMBERS
-                || (find == OWNER && !sentence.tokens[start].is_distinctive(start));
-            let empty = Condition { start, end: start, group, cost: 0, is_guess, find, powershell, slots, is_negated };
+            let is_guess = ["recent", "name-like"].contains(&group)
+                || find == ROOTS
+                || [MEMBERS, WHATEVER].contains(&find)
+                || (find == OWNER && !sentence.tokens[start].is_distinctive(start) && sentence.is(start + 1, "'files"));
+            // Any other reading of these words is likelier.
+            let cost = if group == "dated" || find == WHATEVER { 3 } else { 0 };
+            let empty = Condition { start, end: start, group, cost, is_guess, find, powershell, slots, is_negated };
             extend(sentence, &elements, empty, &mut found);
         }
     }
@@ -108,6 +101,15 @@ fn extend<'a>(
     let Some((element, rest)) = elements.split_first() else {
         return found.extend((so_far.end > so_far.start).then_some(so_far));
     };
+    if let Some(anchor) = ANCHORS.iter().position(|anchor| *anchor == element.concepts && element.slot.is_none()) {
+        let at = so_far.end;
+        let ends_clause =
+            at > 0 && (sentence.tokens[at - 1].ends_clause || sentence.skip(at, "_filler") == sentence.tokens.len());
+        if [at <= sentence.skip(0, "_polite"), ends_clause][anchor] {
+            extend(sentence, rest, so_far, found);
+        }
+        return;
+    }
     let last = if so_far.end == so_far.start { so_far.end } else { sentence.skip(so_far.end, BETWEEN) };
     for at in so_far.end..=last {
         let Some(slot) = element.slot else {
@@ -132,14 +134,24 @@ fn extend<'a>(
 
 impl Condition<'_> {
     fn is_noun(&self) -> bool {
-        self.find == MEMBERS || (!self.is_negated && ["type", "noun", "kind", "glob"].contains(&self.group))
+        [MEMBERS, COLLECTION].contains(&self.find)
+            || (!self.is_negated
+                && (["type", "noun", "kind", "glob"].contains(&self.group) || self.has_slot("namesakes")))
     }
 
     pub fn is_plural(&self, sentence: &Sentence) -> bool {
         let last = &sentence.tokens[self.end - 1];
         // The `s` of `js` or `.css` is no plural.
-        let is_ending = self.slots.iter().any(|(_, value)| value.items.iter().any(|item| item.ends_with(&last.text)));
-        self.is_noun() && (last.is_pattern() || (last.text.ends_with('s') && !is_ending))
+        let is_ending = self.group == "kind"
+            && self.slots.iter().any(|(_, value)| value.items.iter().any(|item| item.ends_with(&last.text)));
+        self.is_noun()
+            && (last.is_pattern()
+                || sentence.is(self.end, "'names|'filenames")
+                || (last.text.ends_with('s') && !is_ending))
+    }
+
+    fn says(&self, sentence: &Sentence, words: &str) -> bool {
+        (self.start..self.end).any(|at| sentence.is(at, words))
     }
 
     pub fn has_slot(&self, name: &str) -> bool {
@@ -151,8 +163,13 @@ impl Condition<'_> {
         let is_repeat = self.find == other.find && self.slots == other.slots && self.is_negated == other.is_negated;
         let are =
             |one, another| [self.group, other.group] == [one, another] || [other.group, self.group] == [one, another];
-        let is_clash =
-            self.group == other.group && !self.is_negated && !other.is_negated && !self.group.starts_with("skip");
+        // "Bank statements" have both words in their names.
+        let are_stacked = self.group == "called" && (self.has_slot("qualifier") || other.has_slot("qualifier"));
+        let is_clash = !are_stacked
+            && self.group == other.group
+            && !self.is_negated
+            && !other.is_negated
+            && !self.group.starts_with("skip");
         is_repeat || !(is_clash || (are("deep", "depth") && [self, other].iter().any(|it| it.find == "-maxdepth 1")))
     }
 }
@@ -174,6 +191,15 @@ pub fn is_whole(sentence: &Sentence, chosen: &[&Condition], looks: bool) -> bool
         && (!has(&["kind"]) || has(&["glob", "name", "start", "end", "content", "hint"]));
     let has_test = chosen.iter().any(|it| !FRAME.contains(&it.group) && !it.is_noun() && !it.group.starts_with("skip"));
     let is_only_folder = chosen.iter().any(|it| it.find == MEMBERS) && (!has_test || nouns().count() > 1);
+    // "Delete the backups" and "sort docs" may mean the folder, but only its files can be ranked or counted.
+    let is_spread =
+        sentence.says("newest|oldest|largest|smallest") || (looks && sentence.says("count|'each|'last|'random|averag"));
+    let is_bare_collection = !has_test && !is_spread && chosen.iter().any(|it| it.find == COLLECTION);
+    let is_bare_question =
+        chosen.iter().any(|it| it.find == WHATEVER) && (!has_test || has(&["dated"]) || nouns().count() > 1);
+    let is_vague = chosen
+        .iter()
+        .any(|it| it.group == "all" && ["size", "size-below", "older", "newer"].contains(&it.find) && !has(&[it.find]));
     // In "remove the 777 permissions from the files", what stands before `from` is taken away and selects nothing.
     let first_noun = nouns().map(|noun| noun.start).min().unwrap_or(0);
     let is_taken_away =
@@ -182,6 +208,9 @@ pub fn is_whole(sentence: &Sentence, chosen: &[&Condition], looks: bool) -> bool
         && (looks || !chosen.iter().any(is_taken_away))
         && !is_unnamed
         && !is_only_folder
+        && !is_vague
+        && !is_bare_collection
+        && !is_bare_question
         && !minds_case
         && (looks || (is_narrowed && (sentence.says("_every") || nouns().any(|noun| noun.is_plural(sentence)))))
 }

@@ -2,17 +2,23 @@
 
 use sayso_core::Shell;
 
-use super::{Condition, FRAME, MEMBERS};
+use super::preview::Preview;
+use super::{COLLECTION, Condition, FRAME, MEMBERS, ROOTS, WHATEVER};
 use crate::book::slot_type;
 use crate::fill::Filler;
 use crate::quote;
+
+const YEAR_IN_PATH: (&str, &str) = ("-path '*{period.year}*'", "$_.FullName -like '*{period.year}*'");
 
 /// The search as a command. The form `near` stays out of subfolders unless they were asked for.
 pub fn write(filler: &Filler, form: &str, after: &str) -> Option<String> {
     let (chosen, shell, ground) = (filler.conditions, filler.shell, &filler.sentence.ground);
     let group = |name: &'static str| chosen.iter().filter(move |it| it.group == name);
     let has = |name| group(name).next().is_some();
-    let root = group("root").next().and_then(|root| root.slots.first()).map_or(".", |(_, value)| &value.items[0]);
+    // What was downloaded is in the folder for that, where there is one.
+    let is_download = filler.sentence.says("'downloaded|=i-download") && ground.exists("Downloads");
+    let named = group("root").next().and_then(|root| root.slots.first()).map(|(_, value)| value.items[0].as_str());
+    let root = named.unwrap_or(if is_download { "Downloads" } else { "." });
 
     let is_deep = has("deep") || has("skip-folder") || group("root").any(|root| root.find == "deep");
     let kinds = group("kind").filter(|it| !it.is_negated).flat_map(|it| &it.slots).flat_map(|(_, kinds)| &kinds.items);
@@ -23,21 +29,50 @@ pub fn write(filler: &Filler, form: &str, after: &str) -> Option<String> {
     if form == "code" && (endings.is_empty() || !endings.iter().all(is_code)) {
         return None;
     }
+    if drops_folder(filler) {
+        return None;
+    }
+    let preview = Preview::new(filler.sentence, root, chosen);
+    if group("called").any(|it| !it.is_negated) && !preview.bears_out(filler.looks) {
+        return None;
+    }
+    // "The invoices from before 2025" go by the years in their names, which no time on disk need agree with.
+    let is_bounded = chosen
+        .iter()
+        .any(|it| it.group != "dated" && it.has_slot("period") && !it.says(filler.sentence, "modify|_arrived"));
+    if is_bounded && preview.is_dated_by_name(None, true).is_none() {
+        return None;
+    }
+    // The preview knows only the first of several folders.
+    if has("dated") && group("root").any(|it| it.find == ROOTS) {
+        return None;
+    }
     let is_narrowed =
         chosen.iter().any(|it| !it.is_negated && !FRAME.contains(&it.group) && !it.group.starts_with("skip"));
+    let is_dated_by_name = match group("dated").next().and_then(|it| it.slots.first()) {
+        Some((_, period)) => {
+            let year = period.forms.iter().find(|(form, _)| *form == "year").map(|(_, year)| year.as_str());
+            preview.is_dated_by_name(year, filler.looks)?
+        }
+        None => false,
+    };
     // A change stays out of subfolders when it says "here", or says nothing but what to spare.
-    let is_near = (form == "near" && !ground.has_only_below(root, &endings))
+    let is_near = (form == "near" && !(is_narrowed && preview.is_only_below(root)))
         || (!filler.looks && root == "." && (has("root") || !is_narrowed));
     let is_project = root == "." && is_narrowed && filler.sentence.says("_project");
     let is_shallow = !is_deep && !is_project && !has("depth") && is_near;
     let is_folders = group("type").any(|it| it.find == "-type d");
     let wants_files = !has("type")
         && (has("kind")
+            || has("called")
+            || has("dated")
             || has("glob")
             || has("size")
             || has("content")
             || has("hint")
-            || chosen.iter().any(|it| it.find == MEMBERS)
+            || chosen
+                .iter()
+                .any(|it| [MEMBERS, COLLECTION].contains(&it.find) || (it.find == WHATEVER && !has("empty")))
             || has("size-below")
             || !filler.looks
             || form == "plain");
@@ -53,10 +88,18 @@ pub fn write(filler: &Filler, form: &str, after: &str) -> Option<String> {
     ordered.sort_by_key(|it| (it.group != "depth", it.group != "type", ["content", "hint"].contains(&it.group)));
     let mut tests = Vec::new();
     for condition in ordered {
-        let test = test(filler, condition)?;
+        let by_name = Condition { find: YEAR_IN_PATH.0, powershell: YEAR_IN_PATH.1, ..condition.clone() };
+        let test = test(filler, if condition.group == "dated" && is_dated_by_name { &by_name } else { condition })?;
         if !tests.contains(&test) {
             tests.push(test);
         }
+    }
+    if group("root").any(|it| it.find == COLLECTION)
+        && preview.has_hidden()
+        && !has("hidden")
+        && !group("all").any(|it| it.find == "all")
+    {
+        tests.push(if shell == Shell::PowerShell { "$_.Name -notlike '.*'" } else { "! -name '.*'" }.into());
     }
     // A change must not reach into the repository, nor into the folder that it fills.
     let target = filler
@@ -65,11 +108,22 @@ pub fn write(filler: &Filler, form: &str, after: &str) -> Option<String> {
         .find(|(slot, _)| ["target", "folder"].contains(&slot_type(slot)))
         .map(|(_, value)| value.items[0].as_str());
     let repository = Some(".git").filter(|_| ground.locate(root).join(".git").exists());
-    let spared = [repository, target].into_iter().flatten().filter(|_| !filler.looks && !is_shallow);
+    // Nor are git's own files among "the files", unless the request may mean them.
+    let is_named = ["kind", "called", "glob", "name", "start", "end", "hidden"].into_iter().any(has)
+        || group("all").any(|it| it.find == "all");
+    let shuns_git = !is_named && !is_folders && !tests.iter().any(|test| test.contains(".git"));
+    let spared = [repository.filter(|_| !filler.looks || shuns_git), target.filter(|_| !filler.looks)];
+    let spared = spared.into_iter().flatten().filter(|_| !(is_shallow || (filler.looks && has("depth"))));
     let spared = spared.filter(|folder| {
         *folder == ".git" || (root == "." && !folder.starts_with(['/', '.'])) || folder.starts_with(&format!("{root}/"))
     });
-    let root_word = quote::path(root, shell);
+    let roots = group("root").filter(|it| it.find == ROOTS).flat_map(|it| &it.slots).skip(1);
+    let roots = [root].into_iter().chain(roots.map(|(_, value)| value.items[0].as_str()));
+    let root_word = Vec::from_iter(roots.map(|root| quote::path(root, shell))).join(if shell == Shell::PowerShell {
+        ", "
+    } else {
+        " "
+    });
     if shell == Shell::PowerShell {
         tests.extend(spared.filter_map(|folder| {
             Some(format!(
@@ -100,7 +154,8 @@ pub fn write(filler: &Filler, form: &str, after: &str) -> Option<String> {
             "*/{}/*",
             quote::within("glob", folder.trim_start_matches(&format!("{root}/")).trim_end_matches('/'))?
         );
-        tests.push(format!("! -path {}", quote::single(&pattern, shell)));
+        let before_reading = tests.iter().position(|test| test.contains("-exec ")).unwrap_or(tests.len());
+        tests.insert(before_reading, format!("! -path {}", quote::single(&pattern, shell)));
     }
     // `find` prints by itself only while it has no action, and `-exec` is one.
     if tests.iter().any(|test| test.contains("-exec ")) && !after.starts_with(" -") {
@@ -111,6 +166,22 @@ pub fn write(filler: &Filler, form: &str, after: &str) -> Option<String> {
     // Without the slash, `find` would stop at a root that is a link.
     let slash = if ground.locate(root).is_symlink() { "/" } else { "" };
     Some(format!("find {root_word}{slash}{below}{depth} {}", tests.join(" ")).trim_end().to_owned())
+}
+
+/// In "pdfs in Scans" or "in results", the last word is a folder, however well it reads as one of the entry's own.
+fn drops_folder(filler: &Filler) -> bool {
+    let (sentence, folders) = (filler.sentence, filler.sentence.values("folder"));
+    let mut places = folders
+        .iter()
+        .filter(|it| it.text() != "." && !it.is_guess && sentence.follows(it.start, "'in|'inside|'under|'from"));
+    places.any(|place| {
+        let word = sentence.tokens[place.start].text.trim_end_matches('/').to_lowercase();
+        let mut values = filler.slots.iter().flat_map(|(_, value)| &value.items);
+        place.end == place.start + 1
+            && place.text().to_lowercase().ends_with(&word)
+            && !filler.conditions.iter().any(|it| (it.start..it.end).contains(&place.start))
+            && !values.any(|item| item.to_lowercase().contains(&word))
+    })
 }
 
 /// A test is written once for each item of a list, and any of them may hold.

@@ -1,5 +1,6 @@
 //! Files, folders and branches that a request names by a part of their name, as in "the pancake recipe".
 
+use super::periods::has_year;
 use super::{Nature, Span};
 use crate::compile::{phrasing, stem};
 use crate::ground::names;
@@ -22,7 +23,8 @@ pub fn paths(sentence: &Sentence, known: &[Span]) -> Vec<Span> {
                 continue;
             }
             spans.extend(path(sentence, start, end, "."));
-            let place = sentence.end(end, "=in|=on|=from|=under").map(|at| sentence.skip(at, "_article"));
+            let place =
+                sentence.end(end, "=in|=on|=from|=under|=inside|=out-of").map(|at| sentence.skip(at, "_article"));
             for folder in known.iter().filter(|it| Some(it.start) == place && !it.is_guess) {
                 let inside = path(sentence, start, end, folder.text());
                 spans.extend(inside.map(|span| Span { end: folder.end, ..span }.with("inside", folder.text())));
@@ -42,7 +44,7 @@ fn path(sentence: &Sentence, start: usize, end: usize, folder: &str) -> Option<S
     let (said, last) = (words(&sentence.text(start, end)), sentence.tokens[end - 1].text.to_lowercase());
     let endings = sentence.book.record(&format!("k {}", phrasing::concept(&format!("called-{last}"))));
     let is_noun_of = |path: &str| {
-        let ending = path.rsplit_once('.').unwrap_or_default().1;
+        let ending = path.rsplit_once('.').unwrap_or_default().1.to_lowercase();
         ending == last
             || endings.split_whitespace().any(|it| it == ending)
             || (["file", "folder", "directory", "dir"].contains(&last.as_str())
@@ -53,13 +55,21 @@ fn path(sentence: &Sentence, start: usize, end: usize, folder: &str) -> Option<S
         let is_used = |(concept, _): &(String, usize)| !sentence.book.record(&format!("n {concept}")).is_empty();
         sentence.is_common(at) || sentence.concepts[at].iter().any(is_used)
     };
+    // In "the 2 newest", the number is a count, though most names hold its digit.
+    if modifiers.is_empty() && noun.len() < 3 && noun.parse::<u8>().is_ok() {
+        return None;
+    }
     let mut fits = Vec::new();
     // A stem may end in a `y` that the name spells `ies`.
-    for path in sentence.ground.holding(folder, said[0].trim_end_matches('y'), endings) {
+    for path in sentence.ground.holding(
+        folder,
+        said.iter().take(modifiers.len().max(1)).max_by_key(|word| word.len())?.trim_end_matches('y'),
+        endings,
+    ) {
         let (parents, name) = path.rsplit_once('/').unwrap_or(("", path));
         let bare = name.rsplit_once('.').filter(|(bare, _)| !bare.is_empty()).map_or(name, |(bare, _)| bare);
         let (own, above) = (words(bare), words(parents));
-        let has_noun = own.contains(noun) || above.contains(noun) || is_noun_of(&path.to_lowercase());
+        let has_noun = own.contains(noun) || above.contains(noun) || is_noun_of(path);
         // "The old logs" are not `logs/old.log`.
         let is_plural = last.ends_with('s') && *noun != last && !bare.to_lowercase().contains(&last);
         let is_own = said.iter().any(|word| own.contains(word));
@@ -70,7 +80,11 @@ fn path(sentence: &Sentence, start: usize, end: usize, folder: &str) -> Option<S
             && modifiers.iter().all(|word| own.contains(word) || above.contains(word))
             && (is_own || (modifiers.is_empty() && is_only_noun && is_noun_of(path)))
         {
-            fits.push((own.iter().all(|word| said.contains(word)), is_own, path));
+            fits.push((
+                own.iter().all(|word| said.contains(word) || (word.len() == 4 && has_year(word))),
+                is_own,
+                path,
+            ));
         }
     }
     if modifiers.is_empty() && sentence.is(start, "_solenoun") {
@@ -80,8 +94,8 @@ fn path(sentence: &Sentence, start: usize, end: usize, folder: &str) -> Option<S
     fits.retain(|(is_whole, ..)| is_alone || *is_whole);
     let [(is_whole, is_own, path)] = fits[..] else { return None };
     // "The empty file" and "the first line" say what a file is like, whatever the names are.
-    let is_vague =
-        is_own && (((start..end).all(is_task_word) && !is_whole) || (modifiers.is_empty() && last.len() < 3));
+    let is_vague = is_own
+        && (((start..end).all(is_task_word) && !is_whole) || (modifiers.is_empty() && last.len() < 3 && !is_whole));
     if is_vague || (start..end - 1).any(|at| sentence.is(at, "_weighty") && !is_whole) {
         return None;
     }
@@ -101,6 +115,7 @@ fn path(sentence: &Sentence, start: usize, end: usize, folder: &str) -> Option<S
     let span = Span { cost: 3 + i32::from(!is_whole), is_guess: !is_sure, ..Span::new(start, end, path, Nature::Path) };
     // A new name for it would leave the ending out as well, and the file would lose it.
     let span = if sentence.ground.locate(path).extension().is_some() { span.with("described", "") } else { span };
+    let span = if folder == "." && path.contains('/') { span.with("unplaced", "") } else { span };
     Some(if super::texts::is_kind_word(sentence, end - 1) { span.with("kind-word", "") } else { span })
 }
 

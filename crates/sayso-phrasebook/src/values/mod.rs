@@ -4,8 +4,12 @@ mod amounts;
 mod described;
 mod fields;
 mod filters;
+mod naming;
+mod new_names;
 pub mod paths;
+pub mod periods;
 pub mod records;
+mod repository;
 mod settings;
 mod symbols;
 mod texts;
@@ -92,7 +96,10 @@ pub fn find(sentence: &Sentence, slot_type: &str) -> Vec<Span> {
         "filename" => each(&|at| symbols::file_name(sentence, at)),
         "glob" => lists(sentence, each(&|at| texts::glob(sentence, at)), "and|or"),
         "ext" => each(&|at| texts::extension(sentence, at)),
-        "kinds" => lists(sentence, each(&|at| texts::kind(sentence, at)), "and|or"),
+        "kinds" => lists(sentence, each(&|at| naming::kind(sentence, at)), "and|or"),
+        _ if naming::SLOT_TYPES.contains(&slot_type) => naming::find(sentence, slot_type),
+        "versioned" | "author" | "revision" | "possessor" | "tag" | "lost" => repository::find(sentence, slot_type),
+        "period" => each(&|at| periods::read(sentence, at)),
         "column" => fields::columns(sentence),
         "key" => fields::keys(sentence),
         "paths" => with_plurals(sentence, lists(sentence, sentence.values("path").to_vec(), "and")),

@@ -1,6 +1,6 @@
-//! Paths that exist, and names for new ones.
+//! Paths that exist.
 
-use super::{Nature, Span, described, texts};
+use super::{Nature, Span, described, naming, new_names, texts};
 use crate::compile::phrasing::concept;
 use crate::ground::Fit;
 use crate::ground::shape::{self, Shape};
@@ -14,7 +14,7 @@ pub fn find(sentence: &Sentence, slot_type: &str) -> Vec<Span> {
     };
     match slot_type {
         "path" => existing(sentence),
-        "new" => new(sentence),
+        "new" => new_names::find(sentence),
         "absent" => absent(sentence),
         "folder" => only("path", &|span| is_folder(sentence, span.text())),
         "file" => only("path", &|span| !is_folder(sentence, span.text())),
@@ -25,7 +25,13 @@ pub fn find(sentence: &Sentence, slot_type: &str) -> Vec<Span> {
             let (source, kind) = slot_type.strip_prefix("new-").map_or(("file", slot_type), |kind| ("new", kind));
             // An entry for this kind of file knows more than one for any file.
             let spans = only(source, &|span| has_ending(sentence, span, kind)).into_iter();
-            spans.map(|span| Span { cost: span.cost - 1, ..span }).collect()
+            // "The portfolio" is surely `portfolio-2024.zip` where only an archive will do.
+            let is_sure = |span: &Span| {
+                has_ending(sentence, span, "archive")
+                    && !sentence.is(span.end, "=in")
+                    && span.value.forms.iter().any(|it| it.0 == "described")
+            };
+            spans.map(|span| Span { cost: span.cost - 1, is_guess: span.is_guess && !is_sure(&span), ..span }).collect()
         }
     }
 }
@@ -64,6 +70,7 @@ fn existing(sentence: &Sentence) -> Vec<Span> {
     }
     let mut spans = with_nouns(sentence, spans, true);
     spans.extend(described::paths(sentence, &spans));
+    spans.extend(naming::picked::paths(sentence, &spans));
     spans.extend(inside_folders(sentence, &spans, true));
     spans.extend(with_own_folder(sentence, &spans));
     spans.into_iter().map(|span| with_shape(sentence, span)).collect()
@@ -83,13 +90,23 @@ fn resolved(sentence: &Sentence, start: usize, end: usize) -> Option<Span> {
         return is_spelled_out.then_some(Span { cost: 3, is_guess: true, ..span });
     };
     let is_common = is_word && sentence.is_common(start);
-    let has_noun = sentence.is(end, "_foldernoun") || sentence.follows(start, "_foldernoun");
-    if (is_common && fit > Fit::OtherCase && !has_noun) || (fit == Fit::Loose && words.len() < 3) {
+    // In "the dist and coverage folders", the noun is that of both.
+    let shares_noun = sentence.is(end, "=and") && sentence.is(end + 2, "'folders|'directories|'dirs");
+    let has_noun = sentence.is(end, "_foldernoun") || sentence.follows(start, "_foldernoun") || shares_noun;
+    // "A folder called photos" is to be made, whatever lies deeper down or has a name like it.
+    if fit > Fit::OtherCase && new_names::is_announced(sentence, start, end) {
+        return None;
+    }
+    if (is_common && fit > Fit::OtherCase && !has_noun)
+        || (fit == Fit::Loose && words.len() < 3 && !sentence.follows(start, "'my"))
+    {
         return None;
     }
     let is_plain = is_word && !has_noun && !token.is_distinctive(start) && !sentence.follows(start, "'my");
     let is_guess = fit == Fit::Loose || (fit == Fit::Deeper && is_plain);
     let span = Span { cost: fit as i32 + i32::from(is_common), is_guess, ..Span::new(start, end, path, Nature::Path) };
+    // Whoever leaves a file's folder unsaid thinks of a new name as lying beside it.
+    let span = if fit >= Fit::Deeper && span.text().contains('/') { span.with("unplaced", "") } else { span };
     Some(if is_word && !has_noun && texts::is_kind_word(sentence, start) { span.with("kind-word", "") } else { span })
 }
 
@@ -107,34 +124,8 @@ fn absent(sentence: &Sentence) -> Vec<Span> {
     (0..sentence.tokens.len()).filter(is_absent).map(span).collect()
 }
 
-fn new(sentence: &Sentence) -> Vec<Span> {
-    let read = |at: usize| {
-        let token = &sentence.tokens[at];
-        let path = sentence.ground.expand(&token.text);
-        let is_word = !token.is_quoted && !token.is_path_like() && !token.key.is_empty();
-        let is_introduced =
-            sentence.follows(at, "_named") || sentence.is(at + 1, "_foldernoun") || sentence.follows(at, "_foldernoun");
-        let is_unfit = sentence.is(at, "_glue|_filler|_marker|_article|_pronoun|_named|_foldernoun|_filenoun|=new")
-            || (is_word && sentence.is_common(at) && !sentence.is(at, "_usualname") && !sentence.follows(at, "_named"))
-            || (is_word && !is_introduced && sentence.ground.resolve(&path).is_some_and(|(_, fit)| fit < Fit::Loose))
-            || (!token.is_quoted && (token.is_pattern() || token.text.contains(['$', '{', '|', '>', '<', '='])))
-            // A place on another machine, or an ending such as `.PDF`.
-            || token.text.split('/').next().is_some_and(|start| start.contains(':'))
-            || token.text.strip_prefix('.').is_some_and(|rest| rest.split('.').all(|it| texts::is_known_extension(sentence, it)));
-        let span = Span {
-            cost: if is_word { 3 } else { 1 },
-            needs_lead: is_word,
-            ..Span::new(at, at + 1, &path, Nature::Path)
-        };
-        (!is_unfit && !path.is_empty() && !sentence.ground.exists(&path)).then_some(span)
-    };
-    let mut spans = with_nouns(sentence, (0..sentence.tokens.len()).filter_map(read).collect(), false);
-    spans.extend(inside_folders(sentence, &sentence.values("path"), false));
-    spans
-}
-
 /// Adds each span again with the words around it that only say what it is, as in `a new folder called x`.
-fn with_nouns(sentence: &Sentence, mut spans: Vec<Span>, exists: bool) -> Vec<Span> {
+pub(super) fn with_nouns(sentence: &Sentence, mut spans: Vec<Span>, exists: bool) -> Vec<Span> {
     for span in spans.clone() {
         let nouns = match exists {
             true if is_folder(sentence, span.text()) => "_foldernoun",
@@ -156,8 +147,11 @@ fn with_nouns(sentence: &Sentence, mut spans: Vec<Span>, exists: bool) -> Vec<Sp
                 spans.push(Span { start, needs_lead: false, ..span.clone() });
             }
         }
-        spans
-            .extend(sentence.ends(span.end, nouns).filter(is_singular).map(|end| with_noun(span.start, end, span.end)));
+        let is_new = !exists && span.start > 0 && sentence.is(span.start - 1, "'new");
+        for end in sentence.ends(span.end, nouns).filter(is_singular) {
+            spans.push(with_noun(span.start, end, span.end));
+            spans.extend(is_new.then(|| with_noun(span.start - 1, end, span.end)));
+        }
     }
     spans
 }
@@ -172,14 +166,17 @@ fn adjectives(path: &str) -> &'static str {
 }
 
 /// `notes.txt in docs` as `docs/notes.txt`, whether that `exists` or is to be made.
-fn inside_folders(sentence: &Sentence, paths: &[Span], exists: bool) -> Vec<Span> {
+pub(super) fn inside_folders(sentence: &Sentence, paths: &[Span], exists: bool) -> Vec<Span> {
     let mut spans = Vec::new();
     for folder in paths.iter().filter(|span| sentence.ground.locate(span.text()).is_dir()) {
         for at in 0..folder.start {
-            let after = sentence.end(sentence.skip(at + 1, "=locat|_foldernoun"), "_within|=from");
+            let after = sentence.end(sentence.skip(at + 1, "=locat|_foldernoun"), "_within|=from|=out-of|=on");
             let is_here = folder.start == at + 1 && sentence.is(at + 1, "=here");
             let name = &sentence.tokens[at];
-            let is_name = name.key.is_empty() || exists || !sentence.is_common(at);
+            let is_name = name.key.is_empty()
+                || exists
+                || !sentence.is_common(at)
+                || (new_names::is_called(sentence, at) && !sentence.is(at, "_glue|_article"));
             if !is_name
                 || name.is_pattern()
                 || name.text.starts_with(['/', '~'])
@@ -192,7 +189,10 @@ fn inside_folders(sentence: &Sentence, paths: &[Span], exists: bool) -> Vec<Span
             }
             let path =
                 if folder.text() == "." { name.text.clone() } else { format!("{}/{}", folder.text(), name.text) };
-            if sentence.ground.exists(&path) == exists {
+            // "Take a.txt out of docs" and "put a.txt on the desktop" name no new file.
+            let is_source =
+                !exists && sentence.is(at + 1, "=out-of|=on") && sentence.ground.resolve(&name.text).is_some();
+            if sentence.ground.exists(&path) == exists && !is_source {
                 let cost = folder.cost + if exists { 0 } else { 2 };
                 let span = Span {
                     cost,
@@ -214,7 +214,8 @@ fn with_own_folder(sentence: &Sentence, paths: &[Span]) -> Vec<Span> {
         path.text().strip_prefix(folder.text()).is_some_and(|rest| rest.starts_with('/'))
             && !sentence.tokens[path.end - 1].text.contains('/')
             && !path.value.forms.iter().any(|(form, _)| ["inside", "kind-word"].contains(form))
-            && sentence.end(path.end, "=in|=on|=from").map(|end| sentence.skip(end, "_article")) == Some(folder.start)
+            && sentence.end(path.end, "=in|=on|=from|=out-of|=under|=inside").map(|end| sentence.skip(end, "_article"))
+                == Some(folder.start)
     });
     let join = |(path, folder): (&Span, &Span)| {
         Span { end: folder.end, cost: path.cost + folder.cost + 1, ..path.clone() }.with("inside", folder.text())
