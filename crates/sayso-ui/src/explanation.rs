@@ -41,8 +41,7 @@ pub fn text(parts: &[Part], judged: &Judged, look: Look, columns: Option<usize>)
         for row in
             wrap(tone, &meaning, columns.map_or(usize::MAX / 8, |columns| columns.saturating_sub(column).max(12)))
         {
-            shown +=
-                &(std::mem::take(&mut label).filled(column).then(row).painted(look).trim_end().to_owned() + "\n");
+            shown += &(std::mem::take(&mut label).filled(column).then(row).painted(look).trim_end().to_owned() + "\n");
         }
     }
     let verdict = card::reasons(judged).into_iter().map(|(level, reason)| CardRow::new(level.name(), reason));

@@ -49,8 +49,8 @@ impl Panel {
             _ if self.mode != Mode::Fix => None,
             Some(last) => Some(
                 label("failed  ")
-                    .and(Tone::Warning, &format!("{} ", last.status.unwrap_or(1)))
-                    .and(None, &last.command),
+                    .and(None, &last.command)
+                    .and(Tone::Warning, &format!(" · status {}", last.status.unwrap_or(1))),
             ),
             None => Some(label("no command has failed; describe the problem")),
         };

@@ -17,8 +17,8 @@ fn a_change_runs_on_one_key() {
     creates   1 file: made
     undo      exact
 
-    enter run · d details · e edit · r revise · c copy · a always allow
-    esc cancel
+    enter run · d details · e edit · r revise · ? explain · c copy
+    x run and sum up · a always allow · esc cancel
     ");
     assert!(!home.has("made"));
     assert_eq!(terminal.press(ENTER).status(), 0);
@@ -44,8 +44,8 @@ fn a_plan_shows_each_step_with_its_reason_also_when_narrow_or_plain() {
     undo      exact
 
     type yes to run · d details
-    e edit · r revise · c copy
-    esc cancel
+    e edit · r revise · ? explain
+    c copy · esc cancel
     ");
     home.set("SAYSO_PLAIN", 1);
     let mut terminal = home.on_terminal(&["tidy up"]);
@@ -61,7 +61,7 @@ fn a_plan_shows_each_step_with_its_reason_also_when_narrow_or_plain() {
     creates: 1 folder: 报告/
     fails: at step 2 with status 1: rm: cannot remove 'old': No such file or directory
     undo: exact
-    keys: type yes to run, d for details, e to edit, r to revise, c to copy, esc to cancel:
+    keys: type yes to run, d for details, e to edit, r to revise, ? to explain, c to copy, esc to cancel:
     cancelled
     ");
     assert!(terminal.raw().replace("报告", "").chars().all(|character| character.is_ascii() && character != '\x1b'));

@@ -37,7 +37,8 @@ fn choices_are_distinct_and_each_has_its_level_impact_and_confidence() {
     creates   1 file: made
     undo      none: `--no-undo` was given
 
-    enter run · d details · e edit · r revise · c copy · a always allow · esc cancel
+    enter run · d details · e edit · r revise · ? explain · c copy · x run and sum up
+    a always allow · esc cancel
     ");
     assert_eq!(terminal.press(ENTER).status(), 0);
     assert_eq!(home.run(&["last", "--json"]).json()["steps"][0]["command"], "cp /dev/null made");

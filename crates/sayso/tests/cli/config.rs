@@ -19,9 +19,17 @@ fn settings_are_set_read_and_unset_with_the_comments_kept() {
     provider = "auto"
     model = ""
     base_url = ""
+    effort = "default"
+    thinking = "default"
     mode = "auto"
     shell = ""
     plain = false
+    sentences = false
+    panel_key = ""
+    panel_rows = 18
+    choices = 3
+    notify = true
+    explain_results = false
     window_tokens = 4096
     threads = 0
     idle_seconds = 0

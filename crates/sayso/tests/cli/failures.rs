@@ -35,7 +35,7 @@ fn a_no_sends_nothing_and_keeps_the_commands_status() {
     assert_snapshot!(terminal.screen(), @r"
     $ ls absent
     ls: cannot access 'absent': No such file or directory
-    failed with status 2: ls: cannot access 'absent': No such file or directory
+    failed with status 2: `absent` does not exist
     send the output to custom/scripted for a revised plan? [y/N] no
     ");
     assert_eq!(server.prompts().len(), 1);
@@ -63,7 +63,7 @@ fn an_unattended_failure_gets_its_cause_and_no_revision() {
     1/3 $ echo one
     2/3 $ cat absent
     cat: absent: No such file or directory
-    step 2 failed with status 1: cat: absent: No such file or directory
+    step 2 failed with status 1: `absent` does not exist
     ");
     assert!(server.prompts().len() == 1 && !home.has("made"));
 }

@@ -50,7 +50,7 @@ fn modes_and_yes_are_thresholds_over_the_levels() {
     blocked   is a stub
     preview   not previewed: it is blocked
 
-    e edit · r revise · c copy · esc cancel
+    e edit · r revise · ? explain · c copy · esc cancel
     ");
     terminal.press("y\x7fe").expect("edit>").press("\x15change-stub\r").expect("enter run").press(ENTER).expect("ran");
 }

@@ -14,28 +14,28 @@ fn runs_are_listed_searched_and_cleared() {
     home.run(&["-y", "look around"]);
     with_settings!({filters => vec![(r"\d{4}-\d\d-\d\d \d\d:\d\d", "[time]"), (r"\d+\.\d\d s", "[seconds]")]}, {
         assert_snapshot!(home.run(&["history"]).success(), @r"
-        run 1 · [time] · ok  make a Folder
-            mkdir docs
-        run 2 · [time] · ok
-            echo hi
-        run 3 · [time] · status 2  look around
-            ls absent
-            pwd
-            ls: cannot access 'absent': No such file or directory
-        ");
+    run 1 · [time] · ok  make a Folder
+        mkdir docs
+    run 2 · [time] · ok
+        echo hi
+    run 3 · [time] · status 2  look around
+        ls absent
+        pwd
+        `absent` does not exist
+    ");
         assert_snapshot!(home.steady(&home.run(&["last"]).success()), @r"
-        run      3
-        started  [time]
-        request  look around
-        model    custom/scripted
-        folder   ~/work
-        shell    bash
-        level    read
-        command  ls absent
-        not run  pwd
-        result   status 2 after [seconds]
-        cause    ls: cannot access 'absent': No such file or directory
-        ");
+    run      3
+    started  [time]
+    request  look around
+    model    custom/scripted
+    folder   ~/work
+    shell    bash
+    level    read
+    command  ls absent
+    not run  pwd
+    result   status 2 after [seconds]
+    cause    `absent` does not exist
+    ");
     });
     let ids = |arguments: &[&str]| -> Vec<i64> {
         let runs = home.run(&[&["history", "--json"], arguments].concat()).json();

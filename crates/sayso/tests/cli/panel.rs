@@ -18,7 +18,7 @@ fn both_widths(prompt: &mut Prompt) -> String {
         prompt.resize(24, columns);
         assert!(eventually(|| drawn(prompt) > before && prompt.raw().ends_with('A')), "{}", prompt.screen());
         for row in prompt.screen().lines().skip_while(|row| !row.starts_with('╭')) {
-            let is_timed = row.starts_with('╰') && (row.contains(" ms ") || row.contains(" s "));
+            let is_timed = row.starts_with('╰') && (row.ends_with(" ms") || row.ends_with(" s"));
             screens += &format!("{}\n", if is_timed { "╰─ [time]" } else { row });
         }
     }
@@ -63,9 +63,72 @@ fn the_command_view_and_its_details_and_edit() {
     home.write("报告/一.txt", "x");
     let mut prompt = home.prompt("bash", "", "");
     prompt.type_line("clear out 报告").press(CTRL_O).expect("3 rm -r").expect(READY);
-    insta::assert_snapshot!(both_widths(&mut prompt), @"");
+    insta::assert_snapshot!(both_widths(&mut prompt), @r"
+    ╭─ [Command] scripted · work · ready
+    │ > clear out 报告
+    │ ▸ ls 报告
+    │   read · medium confidence, tried ·
+    │   changes nothing
+    │   lists them
+    │ 2 find 报告 -type f
+    │   read · medium confidence, tried ·
+    │   changes nothing
+    │   finds them
+    │ 3 rm -r 报告
+    │   danger · medium confidence, tried ·
+    │   deletes 1 file, 1 folder, 1 B
+    │   deletes them
+    │ enter insert · ^N more · ^X edit
+    │ ^D details · ^S settings · esc close
+    ╰─ [time]
+    ╭─ [Command] Fix Ask ─ custom/scripted · ~/work · ready
+    │ > clear out 报告
+    │ ▸ ls 报告
+    │   read · medium confidence, tried · changes nothing
+    │   lists them
+    │ 2 find 报告 -type f
+    │   read · medium confidence, tried · changes nothing
+    │   finds them
+    │ 3 rm -r 报告
+    │   danger · medium confidence, tried · deletes 1 file, 1 folder, 1 B
+    │   deletes them
+    │ enter insert · ^N more · ^X edit · ^D details · ^S settings · esc close
+    ╰─ [time]
+    ");
     prompt.press(&[DOWN, DOWN, "\x04"].concat()).expect("esc back");
-    insta::assert_snapshot!(both_widths(&mut prompt), @"");
+    insta::assert_snapshot!(both_widths(&mut prompt), @r"
+    ╭─ [Command] scripted · work · ready
+    │ rm -r 报告
+    │ # deletes them
+    │
+    │ danger    deletes a folder and all
+    │ that it holds: `报告`
+    │ deletes   1 file, 1 folder, 1 B: 报告/
+    │ undo      none: your own shell runs it
+    │
+    │ deletes   报告/
+    │ deletes   报告/一.txt  (1 B)
+    │
+    │ 报告/一.txt
+    │ @@ -1 +0,0 @@
+    │ -x
+    ╰─ ↑↓ scroll · esc back
+    ╭─ [Command] Fix Ask ─ custom/scripted · ~/work · ready
+    │ rm -r 报告
+    │ # deletes them
+    │
+    │ danger    deletes a folder and all that it holds: `报告`
+    │ deletes   1 file, 1 folder, 1 B: 报告/
+    │ undo      none: your own shell runs it
+    │
+    │ deletes   报告/
+    │ deletes   报告/一.txt  (1 B)
+    │
+    │ 报告/一.txt
+    │ @@ -1 +0,0 @@
+    │ -x
+    ╰─ ↑↓ scroll · esc back
+    ");
     prompt
         .press(ESCAPE)
         .expect("enter insert")
@@ -74,7 +137,14 @@ fn the_command_view_and_its_details_and_edit() {
         .expect(READY)
         .press("\x18")
         .expect("edit>");
-    insta::assert_snapshot!(both_widths(&mut prompt), @"");
+    insta::assert_snapshot!(both_widths(&mut prompt), @r"
+    ╭─ [Command] scripted · work · ready
+    │ edit> rm -r 报告
+    ╰─ enter check · esc back
+    ╭─ [Command] Fix Ask ─ custom/scripted · ~/work · ready
+    │ edit> rm -r 报告
+    ╰─ enter check · esc back
+    ");
     prompt.press("\x15wc -c 报告/一.txt\r").expect("▸ wc -c").expect_gone("danger").expect(READY).press(ENTER);
     prompt.expect_line("wc -c 报告/一.txt");
 }
@@ -107,12 +177,60 @@ fn output_goes_to_a_hosted_model_only_as_the_user_has_seen_it() {
     let mut prompt = home.prompt("bash", "", "");
     prompt.run("./tool");
     prompt.press(CTRL_O).expect("enter send");
-    insta::assert_snapshot!(both_widths(&mut prompt), @"");
+    insta::assert_snapshot!(both_widths(&mut prompt), @r"
+    ╭─ [Fix] scripted · work · ready
+    │ >
+    │ failed  ./tool · status 3
+    │ output  about 13 tokens · for custom/…
+    │ enter send · ^T hold back
+    │ ^L see output · ^S settings
+    │ esc close
+    ╰─ [time]
+    ╭─ Command [Fix] Ask ─ custom/scripted · ~/work · ready
+    │ >
+    │ failed  ./tool · status 3
+    │ output  about 13 tokens · for custom/scripted
+    │ enter send · ^T hold back · ^L see output · ^S settings · esc close
+    ╰─ [time]
+    ");
     prompt.press("\x0c").expect("confidential");
-    insta::assert_snapshot!(both_widths(&mut prompt), @"");
+    insta::assert_snapshot!(both_widths(&mut prompt), @r"
+    ╭─ [Fix] scripted · work · ready
+    │ 错误 one
+    │ confidential
+    ╰─ enter keep · ^U cut line · esc back
+    ╭─ Command [Fix] Ask ─ custom/scripted · ~/work · ready
+    │ 错误 one
+    │ confidential
+    ╰─ enter keep · ^U cut line · esc back
+    ");
     assert!(server.prompts().is_empty());
     prompt.press("\x15\r").expect("enter send").press(ENTER).expect("▸ ./tool 报告").expect(READY);
-    insta::assert_snapshot!(both_widths(&mut prompt), @"");
+    insta::assert_snapshot!(both_widths(&mut prompt), @r"
+    ╭─ [Fix] scripted · work · ready
+    │ >
+    │ failed  ./tool · status 3
+    │ output  about 9 tokens · for custom/s…
+    │ ▸ ./tool 报告
+    │   change · low confidence, tried ·
+    │   runs a program that sayso does not
+    │   the tool wants a name
+    │ enter insert · ^N more · ^X edit
+    │ ^D details · ^T hold back
+    │ ^L see output · ^S settings
+    ╰─ [time]
+    ╭─ Command [Fix] Ask ─ custom/scripted · ~/work · ready
+    │ >
+    │ failed  ./tool · status 3
+    │ output  about 9 tokens · for custom/scripted
+    │ ▸ ./tool 报告
+    │   change · low confidence, tried · runs a program that sayso does not know:
+    │   `./tool`
+    │   the tool wants a name
+    │ enter insert · ^N more · ^X edit · ^D details · ^T hold back · ^L see output
+    │ ^S settings · esc close
+    ╰─ [time]
+    ");
     let sent = &server.prompts()[0];
     assert!(sent.contains("错误 one") && !sent.contains("confidential"), "{sent}");
     prompt.press("\x14").expect("held back").press(ENTER).expect("no safe fix");
@@ -154,9 +272,32 @@ fn the_chat_scrolls_and_resumes_in_its_folder_until_a_new_one() {
     let (home, server) = home_with(["ANSWER: A **pipe** 连接 `two` commands.", &format!("ANSWER: {long}")]);
     let mut prompt = home.prompt("bash", "", "");
     prompt.press(CTRL_O).expect("[Ask]");
-    insta::assert_snapshot!(both_widths(&mut prompt), @"");
+    insta::assert_snapshot!(both_widths(&mut prompt), @r"
+    ╭─ [Ask] scripted · work · ready
+    │ >
+    ╰─ enter ask · tab mode · ^S settings
+    ╭─ Command Fix [Ask] ─ custom/scripted · ~/work · ready
+    │ >
+    ╰─ enter ask · tab mode · ^S settings · esc close
+    ");
     prompt.press("\x1b[200~什么是\ra pipe\x1b[201~").expect("a pipe").press(ENTER).expect("two commands").expect(READY);
-    insta::assert_snapshot!(both_widths(&mut prompt), @"");
+    insta::assert_snapshot!(both_widths(&mut prompt), @r"
+    ╭─ [Ask] scripted · work · ready
+    │ ? 什么是
+    │ a pipe
+    │ A pipe 连接 two commands.
+    │ >
+    │ enter ask · ^N new chat · tab mode
+    │ ^S settings · esc close
+    ╰─ [time]
+    ╭─ Command Fix [Ask] ─ custom/scripted · ~/work · ready
+    │ ? 什么是
+    │ a pipe
+    │ A pipe 连接 two commands.
+    │ >
+    │ enter ask · ^N new chat · tab mode · ^S settings · esc close
+    ╰─ [time]
+    ");
     prompt.press(ESCAPE).expect_gone("╭").press(CTRL_O).expect("two commands").press("more\r").expect("line 30");
     assert!(server.prompts()[1].contains("user: 什么是\na pipe\nassistant: ANSWER: A **pipe**"));
     prompt.expect(READY).press(&"\x1b[<64;5;5M".repeat(40)).expect("two commands").press(ESCAPE).expect_gone("╭");
@@ -196,7 +337,40 @@ fn settings_are_saved_and_reach_the_next_request() {
             .find(|label| row.contains(label))
             .map_or(row.into(), |label| format!("│   [{label}]"))
     };
-    insta::assert_snapshot!(screens.lines().map(steady).collect::<Vec<_>>().join("\n"), @"");
+    insta::assert_snapshot!(screens.lines().map(steady).collect::<Vec<_>>().join("\n"), @r"
+    ╭─ [Ask] scripted · work · settings
+    │   provider  custom
+    │   model     scripted
+    │   effort    minimal
+    │   thinking  on
+    │   [endpoint]
+    │ ▸ choices   1
+    │   height    18
+    │   settings  ok ~/.config/sayso/config…
+    │   model     ok custom/scripted
+    │   [back end]
+    │   hooks     ok loaded in this shell
+    │   [sandbox]
+    │   [undo]
+    │   journal   ok ~/.local/share/sayso/j…
+    ╰─ enter change · esc back
+    ╭─ Command Fix [Ask] ─ custom/scripted · ~/work · settings
+    │   provider  custom
+    │   model     scripted
+    │   effort    minimal
+    │   thinking  on
+    │   [endpoint]
+    │ ▸ choices   1
+    │   height    18
+    │   settings  ok ~/.config/sayso/config.toml
+    │   model     ok custom/scripted
+    │   [back end]
+    │   hooks     ok loaded in this shell
+    │   [sandbox]
+    │   [undo]
+    │   journal   ok ~/.local/share/sayso/journal.sqlite
+    ╰─ enter change · esc back
+    ");
     prompt.press(ESCAPE).expect("enter ask").press("\tlist\r").expect("▸ ls").expect(READY);
     let sent = server.server.received();
     assert!(

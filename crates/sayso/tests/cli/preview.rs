@@ -42,7 +42,7 @@ fn the_card_lists_the_changes_and_d_shows_their_diffs() {
       deletes   1 file, 5 B: junk
       undo      exact; frees no space while the 5 B are kept
 
-      enter run · d details · e edit · r revise · c copy · esc cancel
+      enter run · d details · e edit · r revise · ? explain · c copy · esc cancel
     deletes   junk  (5 B)
     modifies  notes.txt  (8 B to 10 B)
     renames   old/ -> new/
@@ -59,7 +59,7 @@ fn the_card_lists_the_changes_and_d_shows_their_diffs() {
     -two
     +three
 
-      enter run · d details · e edit · r revise · c copy · esc cancel
+      enter run · d details · e edit · r revise · ? explain · c copy · esc cancel
     ");
     assert_eq!(terminal.press(ESCAPE).status(), 126);
     before.assert_same(&home.tree(), "after the preview");

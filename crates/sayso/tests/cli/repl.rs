@@ -86,7 +86,19 @@ fn the_menu_the_status_bar_and_the_search() {
         format!("{narrow}\n{}\n{}", "─".repeat(40), terminal.resize(24, 80).expect(wide).screen())
     };
     terminal.press("\x0c\x1b[Z\x1b[Z/mo").expect("/models");
-    insta::assert_snapshot!(both_widths(&mut terminal, "…\n  /models  list the on-device models\nplan · custom/scripted · bash · ~/work", "until you leave"), @"");
+    insta::assert_snapshot!(both_widths(&mut terminal, "…\n  /models  list the on-device models\nplan · custom/scripted · bash · ~/work", "until you leave"), @r"
+    > /mo
+    ▸ /mode    choose what runs without a q…
+      /model   show the model, or switch to…
+      /models  list the on-device models
+    plan · custom/scripted · bash · ~/work
+    ────────────────────────────────────────
+    > /mo
+    ▸ /mode    choose what runs without a question
+      /model   show the model, or switch to one until you leave
+      /models  list the on-device models
+    plan · custom/scripted · bash · ~/work
+    ");
     terminal
         .press("del smol")
         .expect("▸ /model smollm2")
@@ -94,7 +106,16 @@ fn the_menu_the_status_bar_and_the_search() {
         .press("/model other\r")
         .expect("plan · custom/other");
     terminal.press("\x0c打个招呼\x1b\rtwice, and at some length, so that it wraps").expect("wraps");
-    insta::assert_snapshot!(both_widths(&mut terminal, "it\n  wraps\nplan", "that it wraps\nplan"), @"");
+    insta::assert_snapshot!(both_widths(&mut terminal, "it\n  wraps\nplan", "that it wraps\nplan"), @r"
+    > 打个招呼
+      twice, and at some length, so that it
+      wraps
+    plan · custom/other · bash · ~/work
+    ────────────────────────────────────────
+    > 打个招呼
+      twice, and at some length, so that it wraps
+    plan · custom/other · bash · ~/work
+    ");
     until(terminal.press(ENTER), "echo 好");
     assert!(
         server.prompts()[0].contains("user: 打个招呼\ntwice") && server.server.received()[0].body.contains("\"other\"")
