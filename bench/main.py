@@ -8,13 +8,19 @@ from itertools import takewhile
 import answers
 import guard
 import harness
+import helping
 import inference
 import overhead
+import shells
 import undo
 
 BENCHMARKS: dict[str, Callable[[], None]] = {
     "start-up": overhead.start_up,
     "pipe": overhead.pipe,
+    "hooks": shells.hooks,
+    "fix": helping.fix,
+    "explain": helping.explain,
+    "narrate": helping.narrate,
     "guard": guard.speed,
     "preview": undo.preview,
     "undo": undo.undo,
