@@ -30,7 +30,8 @@ def fix() -> None:
         if subprocess.run(command, input="", capture_output=True, text=True).stdout.strip() != "git status":
             raise SystemExit(f"{command[0]} did not print the fix")
     compare(peers, runs=30)
-    log = f"(yes '{LINE}' | head -c 50000000; echo 'ModuleNotFoundError: No module named yaml'; yes '{LINE}' | head -c 50000000)"
+    half = f"yes '{LINE}' | head -n 880000"
+    log = f"({half}; echo \"ModuleNotFoundError: No module named 'yaml'\"; {half})"
     started = time.perf_counter()
     peak = peak_megabytes(shlex.join([SAYSO, "fix", "--print"]), log)
     print(f"{'an error in the middle of 100 MB':44}{(time.perf_counter() - started) * 1000:7.1f} ms{peak:7.1f} MB")

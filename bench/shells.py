@@ -78,7 +78,6 @@ def hooks() -> None:
             terminal.close()
         for name, times in (("start", starts), ("command", commands)):
             bare, *others = (median(each) * 1000 for each in times.values())
-            print(
-                f"{shell:5}{name:9}{bare:8.2f} ms; with hooks {others[0] - bare:+.2f}, automatic {others[1] - bare:+.2f}"
-            )
+            added = f"with hooks {others[0] - bare:+.2f}, automatic {others[1] - bare:+.2f}"
+            print(f"{shell:5}{name:9}{bare:8.2f} ms; {added}")
         print(f"{shell:5}panel    {median(frames) * 1000:8.2f} ms; the first time {frames[0] * 1000:.2f}", flush=True)
