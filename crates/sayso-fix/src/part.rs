@@ -73,7 +73,7 @@ impl<'a> Part<'a> {
             || (has_word && (!self.call.only_reads || self.starts_with("find")))
             || (self.starts_with("sed/perl") && (self.has_letter("i") || self.has("--in-place")))
             || (self.starts_with("git branch/tag/push") && self.has_letter("dDfM"))
-            || (self.starts_with("git checkout") && (self.has("--") || self.has_letter("fB")))
+            || (self.starts_with("git checkout") && (self.has("-- .") || self.has_letter("fB")))
     }
 
     /// The path that a word names, with `~/` expanded.

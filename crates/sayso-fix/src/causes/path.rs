@@ -64,7 +64,12 @@ fn of_word(part: Part, at: usize) -> Option<Diagnosis> {
         let wants_folder = part.starts_with("cd/pushd");
         respelled(case, &path, wants_folder).or_else(|| moved(case, &path))
     };
-    match real.filter(|_| !case.destroys()) {
+    // Checking a file out discards its changes, and a moved file replaces its namesake.
+    let has_namesake =
+        |real: &str| case.exists(&format!("{}/{}", part.word(last), real.rsplit('/').next().unwrap_or(real)));
+    let overwrites =
+        |real: &str| part.starts_with("git checkout") || (part.is_listed("copiers") && at < last && has_namesake(real));
+    match real.filter(|real| !case.destroys() && !overwrites(real)) {
         Some(real) => {
             let fixed = part.replace(at, &part.path_like(&real, &part.call.words[at]));
             Some(diagnosis.likely(fixed, format!("`{real}` does")))

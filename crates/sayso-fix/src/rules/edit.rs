@@ -19,7 +19,11 @@ impl Scope<'_> {
         let (verb, template) = edit.split_once(' ')?;
         let text = self.fill(template, true)?;
         match verb {
-            "unwrap" => return Some(self.case.command.replace(&format!("{text} "), "")),
+            "unwrap" => {
+                let steps = self.case.command.split("&& ");
+                let bare = steps.map(|step| step.strip_prefix(&format!("{text} ")).unwrap_or(step));
+                return Some(bare.collect::<Vec<_>>().join("&& "));
+            }
             "run" => return Some(text),
             "first" => return Some(self.case.after(&text)),
             "install" => return Some(self.case.after(&packages::provide(&text)?)),
@@ -60,6 +64,7 @@ impl Scope<'_> {
                 ("second", _) => self.part?.text(1..2).to_owned(),
                 ("middle", _) => self.part.map(|part| part.text(self.matched..part.len() - 1))?.to_owned(),
                 ("sudo", _) => packages::as_root(),
+                ("holder", _) if self.case.destroys() => return None,
                 ("holder", file) => quoted(&machine::only_subfolder_with(&self.case.failed.site.folder, file)?),
                 ("flag", _) => quote::word(&format!("--{}", self.captured.first()?), self.case.shell),
                 (number, _) => quoted(self.captured.get(number.parse::<usize>().ok()?.checked_sub(1)?)?),

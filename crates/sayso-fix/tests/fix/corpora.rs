@@ -48,7 +48,7 @@ fn holds_thresholds(cases: &str) {
     times.sort();
     let (median, slowest) = (times[total / 2], times[total - 1]);
     println!("{right} of {fixable} right, {wrong} of {total} wrong; median {median:?}, slowest {slowest:?}");
-    assert!(right * 100 >= fixable * 85 && wrong * 40 <= total);
+    assert!(right * 100 >= fixable * 90 && wrong * 40 <= total);
 }
 
 #[test]

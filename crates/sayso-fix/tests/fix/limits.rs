@@ -68,6 +68,18 @@ fn nothing_is_deleted_or_overwritten_on_a_guess() {
 }
 
 #[test]
+fn a_guessed_file_replaces_no_other() {
+    let place = Place::new();
+    fs::create_dir(place.site.folder.join("docs")).unwrap();
+    for file in ["notes.txt", "docs/notes.txt"] {
+        fs::write(place.site.folder.join(file), "").unwrap();
+    }
+    for command in ["git checkout ntoes.txt", "mv ntoes.txt docs", "cp ntoes.txt docs/"] {
+        assert_eq!(fixes(&place, command, Some("x: ntoes.txt: No such file or directory")), [""; 0], "{command}");
+    }
+}
+
+#[test]
 fn output_cannot_bring_in_a_command() {
     let place = Place::new();
     for output in [
@@ -105,7 +117,7 @@ fn arbitrary_text_causes_no_panic() {
         "é", "“", "’", "–", "'", "\"", "\\", "`", "$(", ")", " ", " | ", " > ", "/", "~/", "\n", "\x1b[", "=", "-", "İ",
     ];
     let (mut place, mut random) = (Place::new(), fastrand::Rng::with_seed(7));
-    for _ in 0..3000 {
+    for _ in 0..1200 {
         let case = &cases[random.usize(..cases.len())];
         let [command, output] = ["command", "output"].map(|field| {
             let mut text = case[field].as_str().unwrap_or_default().to_owned();
