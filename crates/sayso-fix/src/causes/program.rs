@@ -129,7 +129,12 @@ fn mistyped(part: Part, name: &str) -> Option<Diagnosis> {
         .or_else(|| without_program(part, name))
         .or_else(|| {
             let is_telling = name.len() >= 4 && !programs::is_installed(name);
-            let alike = is_telling.then(programs::all)?.filter(|other| near::has_same_digits(name, other));
+            // One slip leaves the start or the end alone, which spares comparing thousands of names in full.
+            let shares_an_end = |other: &String| {
+                other.bytes().next() == name.bytes().next() || other.bytes().last() == name.bytes().last()
+            };
+            let alike =
+                is_telling.then(programs::all)?.filter(|it| shares_an_end(it) && near::has_same_digits(name, it));
             respelled(near::nearest(name, alike, near::NEXT_KEY))
         })
 }

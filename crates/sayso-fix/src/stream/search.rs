@@ -4,13 +4,14 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use aho_corasick::packed::{Config, Searcher};
-use memchr::{memchr, memrchr};
+use memchr::{memchr, memchr2_iter, memrchr};
 
 use super::marks::{self, Severity};
 use super::plain;
 
 /// No more of a line is read or reported.
 pub const MAX_LINE_BYTES: usize = 2048;
+const STRETCH_BYTES: usize = 4096;
 const MAX_WORD_BYTES: usize = 24;
 
 /// `None` on a processor without vector instructions, where every line is looked at.
@@ -38,7 +39,16 @@ pub fn each_finding(lines: &[u8], found: &mut dyn FnMut(Severity, &str, Range<us
 
 fn first_fragment(bytes: &[u8]) -> Option<usize> {
     let Some(searcher) = &*FRAGMENTS else { return (!bytes.is_empty()).then_some(0) };
-    searcher.find_iter(bytes).map(|found| found.start()).find(|&at| !is_inside_name(&bytes[..at]))
+    // Stretch by stretch, or each of many short marks would repeat the search of all that follows it.
+    (0..bytes.len()).step_by(STRETCH_BYTES).find_map(|start| {
+        let end = bytes.len().min(start + STRETCH_BYTES);
+        let stretch = &bytes[start..bytes.len().min(end + MAX_WORD_BYTES)];
+        let mut places = searcher.find_iter(stretch).map(|found| start + found.start()).take_while(|&at| at < end);
+        let long = places.find(|&at| !is_inside_name(&bytes[..at]));
+        // apt's `E: ` and `W: ` are too short for the vector search.
+        let mut letters = memchr2_iter(b'E', b'W', &bytes[start..long.unwrap_or(end)]).map(|at| start + at);
+        letters.find(|&at| bytes[at + 1..].starts_with(b": ")).or(long)
+    })
 }
 
 /// Builds repeat `-Werror` and `src/error.rs` on every line, so these are dismissed before the line is cleaned.
