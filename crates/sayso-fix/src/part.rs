@@ -70,10 +70,10 @@ impl<'a> Part<'a> {
     pub fn destroys(self) -> bool {
         let has_word = (1..self.len()).any(|at| data::is_listed("destructive-words", self.word(at)));
         data::is_listed("destructive-programs", self.program())
-            || (has_word && !self.call.only_reads)
+            || (has_word && (!self.call.only_reads || self.starts_with("find")))
             || (self.starts_with("sed/perl") && (self.has_letter("i") || self.has("--in-place")))
             || (self.starts_with("git branch/tag/push") && self.has_letter("dDfM"))
-            || (self.starts_with("git checkout") && (self.has("--") || self.has_letter("fB")))
+            || (self.starts_with("git checkout") && (self.has("-- .") || self.has_letter("fB")))
     }
 
     /// The path that a word names, with `~/` expanded.

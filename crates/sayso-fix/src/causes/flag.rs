@@ -7,6 +7,9 @@ use crate::part::Part;
 use crate::{Diagnosis, data, near};
 
 pub fn diagnose(part: Part) -> Option<Diagnosis> {
+    if let Some(diagnosis) = split_from_dashes(part) {
+        return Some(diagnosis);
+    }
     let mut flags = (1..part.len()).filter(|&at| part.word(at).starts_with('-') && name(part, at).len() > 2);
     let (at, real, is_sure) = if part.case.is_blind {
         flags.find(|&at| name(part, at).len() > 5).and_then(|_| missing_from_manual(part))?
@@ -19,6 +22,17 @@ pub fn diagnose(part: Part) -> Option<Diagnosis> {
     let fixed = part.replace(at, &format!("{}{value}", part.case.quoted(&real)));
     let diagnosis = Diagnosis::new(format!("`{}` has no flag `{given}`", part.program()));
     Some(diagnosis.fix(fixed, format!("use `{real}`"), is_sure))
+}
+
+/// `ls - l`, `git commit -- amend`.
+fn split_from_dashes(part: Part) -> Option<Diagnosis> {
+    let at = (1..part.len()).find(|&at| match (part.word(at), part.word(at + 1)) {
+        (_, name) if name.is_empty() || !part.case.blames("missing-path", name) => false,
+        ("-", letters) => letters.len() <= 3 && letters.chars().all(char::is_alphabetic),
+        (dashes, name) => dashes == "--" && data::is_listed("long-flags", name),
+    })?;
+    let fixed = part.replace_all(at..at + 2, &format!("{}{}", part.word(at), part.word(at + 1)));
+    (!part.destroys()).then(|| Diagnosis::new("a space parts a flag from its dashes").sure(fixed, "remove it"))
 }
 
 /// Without its value.

@@ -2,13 +2,13 @@
 
 use super::vocabulary::{self, Vocabulary};
 use crate::data::{self, is_among};
-use crate::machine::{programs, project};
+use crate::machine::{packages, programs, project};
 use crate::output::tokens;
 use crate::part::Part;
 use crate::{Diagnosis, near};
 
 pub fn diagnose(part: Part) -> Option<Diagnosis> {
-    if !part.case.is_blind && !part.case.says("unknown-name") {
+    if !(part.case.is_blind || part.case.says("unknown-name") || part.case.says("nameless-complaint")) {
         return None;
     }
     part.operands()
@@ -39,6 +39,9 @@ fn of_operand(part: Part, at: usize) -> Option<Diagnosis> {
     if case.destroys() && at > 1 {
         return None;
     }
+    if let Some(package) = package_of(part, word) {
+        return Some(diagnosis.likely(part.replace(at, package), format!("its package is `{package}`")));
+    }
     let limit = if case.is_blind { near::ONE_SLIP } else { near::TWO_SLIPS };
     let alike = || names.iter().filter(|name| noun != "branch" || near::has_same_digits(word, name));
     let suggested = suggested(part, word);
@@ -51,10 +54,22 @@ fn of_operand(part: Part, at: usize) -> Option<Diagnosis> {
         found.extend(found.is_empty().then(|| completed(word, &names)).flatten());
         found.extend(found.is_empty().then(|| near::only(word, listed(part), near::ONE_SLIP)).flatten());
     }
+    // `install` is near `uninstall`, and means the opposite.
+    found.retain(|real| real.strip_prefix("un") != Some(word) && word.strip_prefix("un") != Some(real));
     let is_sure = is_sure && found.len() == 1;
     let offer =
         |it: Diagnosis, real: &String| it.fix(part.replace(at, &case.quoted(real)), format!("use `{real}`"), is_sure);
     (!found.is_empty()).then(|| found.iter().fold(diagnosis, offer))
+}
+
+/// The name of a program or a module was given for that of its package.
+fn package_of(part: Part, word: &str) -> Option<&'static str> {
+    let package = match part.word(1) {
+        "install" if part.starts_with("pip/pip3") => data::value("python-packages", word),
+        "install" if packages::is_manager(part.program()) => packages::package(word),
+        _ => None,
+    };
+    package.filter(|package| *package != word && *package != "*")
 }
 
 /// `--color=alwys`
@@ -71,6 +86,9 @@ fn of_value(part: Part, at: usize) -> Option<Diagnosis> {
 /// The words are right, and their order or spacing is not.
 fn rearranged(part: Part, at: usize, is_known: &dyn Fn(&str) -> bool) -> Option<(String, &'static str)> {
     let (word, next) = (part.word(at), part.word(at + 1));
+    if at == 2 && part.starts_with("npm run install/ci/update") {
+        return Some((part.remove(1), "it is a command, and no script"));
+    }
     if at != 1 || part.starts_with("make/just") {
         return None;
     }
@@ -80,7 +98,14 @@ fn rearranged(part: Part, at: usize, is_known: &dyn Fn(&str) -> bool) -> Option<
     if part.starts_with("npm") && project::scripts(&part.case.failed.site.folder).iter().any(|script| script == word) {
         return Some((part.insert_before(at, "run"), "a script needs `npm run`"));
     }
-    if part.starts_with("systemctl") && is_known(next) {
+    if part.starts_with("cargo") && data::is_listed("cargo-plugins", word) {
+        return Some((part.case.after(&format!("cargo install cargo-{word}")), "install the plugin"));
+    }
+    let is_resource = part.starts_with("kubectl") && vocabulary::subcommands("kubectl get").iter().any(|it| it == word);
+    if is_resource && !is_known(next) {
+        return Some((part.insert_before(at, "get"), "a resource needs a verb"));
+    }
+    if (is_resource || part.starts_with("systemctl")) && is_known(next) {
         return Some((part.replace_all(1..3, &format!("{next} {}", part.text(1..2))), "the verb comes first"));
     }
     let (known, rest) = word.split_at(word.find(['.', '-']).filter(|&end| is_known(&word[..end]))?);

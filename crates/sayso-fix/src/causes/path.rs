@@ -11,7 +11,9 @@ const MAX_WORDS_IN_NAME: usize = 8;
 
 pub fn diagnose(part: Part) -> Option<Diagnosis> {
     let case = part.case;
-    if part.call.follows_cd || !(case.is_blind || case.says("missing-path") || case.says("extra-operand")) {
+    if part.call.follows_cd
+        || !(case.is_blind || case.says("missing-path") || case.says("extra-operand") || case.says("missing-folder"))
+    {
         return None;
     }
     unquoted_spaces(part)
@@ -40,10 +42,15 @@ fn unquoted_spaces(part: Part) -> Option<Diagnosis> {
 fn of_word(part: Part, at: usize) -> Option<Diagnosis> {
     let (case, path) = (part.case, part.path(at)?);
     let is_path = if at == 0 { path.contains('/') } else { !path.starts_with('-') };
-    if !is_path || case.exists(&path) || !(is_blamed(part, &path) || (case.is_blind && is_input(part, at))) {
+    let is_refused = is_blamed(part, &path) || (is_written(part, at) && case.blames("missing-folder", &path));
+    if !is_path || case.exists(&path) || !(is_refused || (case.is_blind && is_input(part, at))) {
         return None;
     }
     let diagnosis = Diagnosis::new(format!("`{path}` does not exist"));
+    if let Some(name) = path.strip_prefix("./").filter(|name| at == 0 && data::is_listed("common-programs", name)) {
+        return (!data::is_listed("destructive-programs", name))
+            .then(|| diagnosis.likely(part.replace(0, name), "run the installed one"));
+    }
     let last = part.len() - 1;
     let real = if is_written(part, at) {
         // Only the folder is corrected, and only if nothing there would be replaced.
@@ -57,7 +64,12 @@ fn of_word(part: Part, at: usize) -> Option<Diagnosis> {
         let wants_folder = part.starts_with("cd/pushd");
         respelled(case, &path, wants_folder).or_else(|| moved(case, &path))
     };
-    match real.filter(|_| !case.destroys()) {
+    // Checking a file out discards its changes, and a moved file replaces its namesake.
+    let has_namesake =
+        |real: &str| case.exists(&format!("{}/{}", part.word(last), real.rsplit('/').next().unwrap_or(real)));
+    let overwrites =
+        |real: &str| part.starts_with("git checkout") || (part.is_listed("copiers") && at < last && has_namesake(real));
+    match real.filter(|real| !case.destroys() && !overwrites(real)) {
         Some(real) => {
             let fixed = part.replace(at, &part.path_like(&real, &part.call.words[at]));
             Some(diagnosis.likely(fixed, format!("`{real}` does")))

@@ -9,6 +9,10 @@ pub fn of_script(part: Part) -> Option<Diagnosis> {
     let case = part.case;
     let path = part.path(0).filter(|path| path.contains('/') && !part.call.follows_cd)?;
     let (start, script) = (machine::first_bytes(&case.path(&path), 200)?, part.text(0..1));
+    if path.ends_with("bin/activate") {
+        let diagnosis = Diagnosis::new("this script has to run in your own shell");
+        return Some(diagnosis.sure(part.insert_before(0, "source"), "source it"));
+    }
     if !programs::is_executable(&case.path(&path)) {
         let extension = path.rsplit_once('.').map_or("", |it| it.1);
         let interpreter =

@@ -22,6 +22,7 @@ pub fn diagnose(part: Part) -> Option<Diagnosis> {
     let is_real = packages::is_known(name) || data::is_listed("common-programs", name);
     elsewhere(part, name)
         .or_else(|| other_name(part, name))
+        .or_else(|| other_manager(part, name))
         .or_else(|| Some(absent().likely(case.after(&packages::provide(name)?), "install it")))
         .or_else(|| (!is_real).then(|| mistyped(part, name))?)
         .or_else(|| Some(absent().sure(case.after(&suggestion::install(case)?), "install it, as the shell suggests")))
@@ -92,6 +93,15 @@ fn other_name(part: Part, name: &str) -> Option<Diagnosis> {
     Some(diagnosis.likely(part.replace(0, other), format!("use `{other}`")))
 }
 
+fn other_manager(part: Part, name: &str) -> Option<Diagnosis> {
+    let installs = packages::is_manager(name) && data::is_among("install add -S", part.word(1)) && part.len() > 2;
+    let manager = packages::manager().filter(|manager| installs && *manager != name)?;
+    let install = packages::install(part.text(2..part.len()))?;
+    let install = install.strip_prefix("sudo ").filter(|_| part.is_elevated()).unwrap_or(&install);
+    let diagnosis = Diagnosis::new(format!("this system installs packages with `{manager}`"));
+    Some(diagnosis.likely(part.replace_all(0..part.len(), install), format!("use `{manager}`")))
+}
+
 fn mistyped(part: Part, name: &str) -> Option<Diagnosis> {
     let familiar = || {
         let common = data::words("common-programs").map(String::from);
@@ -119,7 +129,12 @@ fn mistyped(part: Part, name: &str) -> Option<Diagnosis> {
         .or_else(|| without_program(part, name))
         .or_else(|| {
             let is_telling = name.len() >= 4 && !programs::is_installed(name);
-            let alike = is_telling.then(programs::all)?.filter(|other| near::has_same_digits(name, other));
+            // One slip leaves the start or the end alone, which spares comparing thousands of names in full.
+            let shares_an_end = |other: &String| {
+                other.bytes().next() == name.bytes().next() || other.bytes().last() == name.bytes().last()
+            };
+            let alike =
+                is_telling.then(programs::all)?.filter(|it| shares_an_end(it) && near::has_same_digits(name, it));
             respelled(near::nearest(name, alike, near::NEXT_KEY))
         })
 }

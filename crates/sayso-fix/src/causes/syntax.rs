@@ -25,7 +25,12 @@ fn unparsed(case: &Case) -> Option<Diagnosis> {
     let command = case.command;
     let has_inner_apostrophe = |word: &&str| word.trim_matches('\'').matches('\'').count() == 1 && !word.contains('"');
     let apostrophe = command.split(' ').find(has_inner_apostrophe).filter(|word| !word.contains('='));
-    let mut repairs = Vec::new();
+    let mut repairs = vec![(command.replacen("| |", "|", 1), "a `|` is doubled".to_owned())];
+    if let Some((before, address)) =
+        command.strip_suffix('>').and_then(|rest| rest.rsplit_once('<')).filter(|it| it.1.contains("://"))
+    {
+        repairs.push((format!("{before}{}", case.quoted(address)), "the address was pasted with its brackets".into()));
+    }
     if let Some(word) = apostrophe {
         let quoted = command.find('\'').zip(command.rfind('\'')).filter(|(first, last)| first < last);
         let repaired = match quoted.map(|(first, last)| (first..last + 1, &command[first + 1..last])) {
@@ -40,7 +45,10 @@ fn unparsed(case: &Case) -> Option<Diagnosis> {
         let start = command.strip_suffix(other).filter(|start| !start.contains(other) && start.contains(own));
         repairs.extend(start.map(|start| (format!("{start}{own}"), "the quotes do not match".to_owned())));
     }
-    for end in ["\"", "'", ")", "; done", "; fi", "; }", "; end", " done", " fi"] {
+    for end in ["\"", "'", ")", "; done", "; fi", "; }", "; end"] {
+        if command.ends_with('\\') {
+            break;
+        }
         repairs.push((
             format!("{command}{end}"),
             format!("a closing `{}` is missing", end.trim_start_matches([';', ' '])),
@@ -60,7 +68,8 @@ fn unparsed(case: &Case) -> Option<Diagnosis> {
     };
     let separated = ["do", "then", "done", "fi"].into_iter().fold(command.to_owned(), separate);
     repairs.push((separated, "a `;` is missing before a keyword".into()));
-    repairs.push((command.trim_end_matches(['|', '&', ' ']).to_owned(), "the command ends in an operator".into()));
+    repairs
+        .push((command.trim_end_matches(['|', '&', ' ', '\\']).to_owned(), "the command ends in an operator".into()));
     let (repaired, cause) = repairs.into_iter().find(|(repaired, _)| outline(repaired, case.shell).is_ok())?;
     Some(Diagnosis::new(cause).likely(repaired, "mend the syntax"))
 }

@@ -8,11 +8,20 @@ pub fn diagnose(part: Part) -> Option<Diagnosis> {
         "sed" => open_substitution(part),
         "ssh" => port_in_host(part),
         "find" => misplaced_start(part),
-        "chmod" | "chown" | "ln" | "service" => swapped(part),
+        "python" | "python3" | "node" | "bash" | "sh" | "ruby" => wrong_interpreter(part),
+        "grep" | "tar" | "chmod" | "chown" | "ln" | "service" => swapped(part),
         "git" => unquoted_message(part),
         "curl" | "wget" => mistyped_scheme(part),
         _ => None,
     }
+}
+
+fn wrong_interpreter(part: Part) -> Option<Diagnosis> {
+    let family = |program: &str| if program == "sh" { "bash".to_owned() } else { program.replace('3', "") };
+    let (script, program) = (part.word(1), part.program());
+    let right = data::value("interpreters", script.rsplit_once('.')?.1).filter(|it| family(it) != family(program))?;
+    let diagnosis = Diagnosis::new(format!("`{script}` is not written for `{program}`"));
+    part.case.exists(script).then(|| diagnosis.sure(part.replace(0, right), format!("run it with {right}")))
 }
 
 fn open_substitution(part: Part) -> Option<Diagnosis> {
@@ -56,6 +65,8 @@ fn swapped(part: Part) -> Option<Diagnosis> {
     let [first, second] = part.operands().collect::<Vec<_>>()[..] else { return None };
     let (one, other) = (part.word(first), part.word(second));
     let is_reversed = match part.program() {
+        "grep" => part.case.path(one).is_file() && !part.case.exists(other) && !other.contains(['.', '/']),
+        "tar" => part.word(1).starts_with("-c") && part.case.path(one).is_dir() && !part.case.exists(other),
         "service" => data::is_among("start stop restart reload status", one),
         "ln" => !part.case.exists(one) && part.case.path(other).is_file() && !part.has_letter("f"),
         "chmod" => {

@@ -45,14 +45,18 @@ pub fn is_known(file: &str) -> bool {
 
 /// The command that installs a program or a header.
 pub fn provide(file: &str) -> Option<String> {
-    let choices = line_of(file)?;
-    if let Some(command) = choices.strip_prefix("! ") {
-        return Some(command.replace('*', file));
+    match line_of(file)?.strip_prefix("! ") {
+        Some(command) => Some(command.replace('*', file)),
+        None => install(&package(file)?.replace('*', file)),
     }
+}
+
+/// The name of a file's package on this system, or `*` for its own.
+pub fn package(file: &str) -> Option<&'static str> {
+    let choices = line_of(file).filter(|choices| !choices.starts_with('!'))?;
     let manager = manager().map(|name| if name == "yum" { "dnf" } else { name })?;
     let own = choices.split(' ').find_map(|choice| choice.strip_prefix(manager)?.strip_prefix(':'));
-    let package = own.or_else(|| choices.split(' ').find(|choice| !choice.contains(':')))?;
-    install(if package == "*" { file } else { package })
+    own.or_else(|| choices.split(' ').find(|choice| !choice.contains(':')))
 }
 
 fn line_of(file: &str) -> Option<&'static str> {

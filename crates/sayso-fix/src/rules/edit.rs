@@ -19,7 +19,11 @@ impl Scope<'_> {
         let (verb, template) = edit.split_once(' ')?;
         let text = self.fill(template, true)?;
         match verb {
-            "unwrap" => return Some(self.case.command.replace(&format!("{text} "), "")),
+            "unwrap" => {
+                let steps = self.case.command.split("&& ");
+                let bare = steps.map(|step| step.strip_prefix(&format!("{text} ")).unwrap_or(step));
+                return Some(bare.collect::<Vec<_>>().join("&& "));
+            }
             "run" => return Some(text),
             "first" => return Some(self.case.after(&text)),
             "install" => return Some(self.case.after(&packages::provide(&text)?)),
@@ -33,6 +37,12 @@ impl Scope<'_> {
             "add" => part.insert_after(self.matched - 1, &text),
             "append" => part.insert_after(part.len() - 1, &text),
             "drop" => part.remove(position(&text).filter(|&at| at > 0)?),
+            "rewrite" => {
+                let (old, new) = text.split_once(' ')?;
+                let (start, end) = old.split_once('*')?;
+                let middle = |at: usize| part.text(at..at + 1).strip_prefix(start)?.strip_suffix(end);
+                (1..part.len()).find_map(|at| Some(part.replace(at, &new.replace('*', middle(at)?))))?
+            }
             "swap" => text.split_once(' ').and_then(|(old, new)| Some(part.replace(position(old)?, new)))?,
             _ => return None,
         })
@@ -49,7 +59,12 @@ impl Scope<'_> {
                 ("rest", _) => self.part.map(|part| part.text(self.matched..part.len()))?.to_owned(),
                 ("call", _) => self.part.map(|part| part.text(0..part.len()))?.to_owned(),
                 ("last", _) => self.part.map(|part| part.text(part.len() - 1..part.len()))?.to_owned(),
+                ("lower", _) => quoted(&self.captured.first()?.to_lowercase()),
+                ("program", _) => self.part?.text(0..1).to_owned(),
+                ("second", _) => self.part?.text(1..2).to_owned(),
+                ("middle", _) => self.part.map(|part| part.text(self.matched..part.len() - 1))?.to_owned(),
                 ("sudo", _) => packages::as_root(),
+                ("holder", _) if self.case.destroys() => return None,
                 ("holder", file) => quoted(&machine::only_subfolder_with(&self.case.failed.site.folder, file)?),
                 ("flag", _) => quote::word(&format!("--{}", self.captured.first()?), self.case.shell),
                 (number, _) => quoted(self.captured.get(number.parse::<usize>().ok()?.checked_sub(1)?)?),

@@ -4,7 +4,7 @@ mod edit;
 mod pattern;
 
 use crate::case::Case;
-use crate::machine::upwards;
+use crate::machine::{project, upwards};
 use crate::part::Part;
 use crate::{Diagnosis, data};
 use edit::Scope;
@@ -92,6 +92,7 @@ fn holds(condition: &str, case: &Case, part: Option<Part>) -> bool {
         "word" => part.is_some_and(|part| part.has(value)),
         "words" => part.is_some_and(|part| part.len().to_string() == value),
         "ends" => part.is_some_and(|part| value.split(' ').any(|end| part.word(part.len() - 1).ends_with(end))),
+        "script" => project::scripts(&case.failed.site.folder).iter().any(|script| script == value),
         "elevated" => part.is_some_and(Part::is_elevated),
         "destroys" => case.destroys(),
         "linux" => cfg!(target_os = "linux"),
@@ -112,10 +113,12 @@ mod tests {
             let is_understood = match key {
                 "when" => value == value.to_lowercase() && value.split(" | ").all(|it| !it.starts_with('{')),
                 "fix" | "sure" => {
-                    is_among("run first install instead prefix add append drop unwrap swap", first)
+                    is_among("run first install instead prefix add append drop unwrap swap rewrite", first)
                         && value.contains(" # ")
                 }
-                "if" | "blind" => is_among("file above says status word words ends elevated destroys linux", first),
+                "if" | "blind" => {
+                    is_among("file above says status word words ends script elevated destroys linux", first)
+                }
                 _ => is_among("for cause prevent piped", key),
             };
             assert!(is_understood, "{line}");

@@ -68,7 +68,7 @@ pub fn severity(line: &str) -> Option<Severity> {
         let is_word = is_whole_word(before, after) && !counts_none(before, after);
         let fits = match place {
             Place::Start => before.is_empty(),
-            Place::End => after.is_empty(),
+            Place::End => after.is_empty() && before.ends_with(": "),
             Place::Anywhere => is_word,
             Place::Label => (is_word && is_label(before, mark, after)) || ends_type_name(before, mark, after),
             Place::TypeName => ends_type_name(before, mark, after),
