@@ -22,7 +22,8 @@ SHELLS = {
         "function prompt { '[' + ++$global:shown + ']> ' }",
     ),
 }
-SETUPS = {"none": None, "hooks": "--no-sentences", "automatic": "--yes"}
+SETUPS = {"none": None, "hooks": "--no-sentences", "automatic": "--yes", "by init": None}
+INIT = {"fish": "sayso init fish | source", "pwsh": "sayso init powershell | Out-String | Invoke-Expression"}
 COMMAND = "test -d . -a -d .."
 
 
@@ -32,8 +33,9 @@ def prepare(shell: str, setup: str) -> dict[str, str]:
     for folder in ("run", ".local/share/fish/generated_completions", ".cache/fish/generated_completions"):
         (home / folder).mkdir(parents=True)
     name, prompt = SHELLS[shell]
+    load = INIT.get(shell, f'eval "$(sayso init {shell})"') if setup == "by init" else ""
     (home / name).parent.mkdir(parents=True, exist_ok=True)
-    (home / name).write_text(prompt + "\n")
+    (home / name).write_text(f"{prompt}\n{load}\n")
     path = f"{Path(SAYSO).parent}:{os.environ['PATH']}"
     variables = {"HOME": str(home), "XDG_RUNTIME_DIR": str(home / "run"), "PATH": path}
     variables |= {"TERM": "xterm", "LANG": "C.UTF-8", "POWERSHELL_UPDATECHECK": "Off"}
@@ -67,7 +69,7 @@ def hooks() -> None:
                 terminal.press(COMMAND)
                 terminal.settle(pause)
                 terminal.press("\r")
-                commands[setup].append(terminal.until(f"[{shown}]> "))
+                commands[setup].append(terminal.until(f"[{shown}]> " if shell != "pwsh" else "]> "))
         frames, panel = [], terminals["automatic"]
         for _ in range(20):
             panel.settle(0.2)
@@ -78,6 +80,6 @@ def hooks() -> None:
             terminal.close()
         for name, times in (("start", starts), ("command", commands)):
             bare, *others = (median(each) * 1000 for each in times.values())
-            added = f"with hooks {others[0] - bare:+.2f}, automatic {others[1] - bare:+.2f}"
+            added = ", ".join(f"{setup} {each - bare:+.2f}" for setup, each in zip(list(times)[1:], others, strict=True))
             print(f"{shell:5}{name:9}{bare:8.2f} ms; {added}")
         print(f"{shell:5}panel    {median(frames) * 1000:8.2f} ms; the first time {frames[0] * 1000:.2f}", flush=True)

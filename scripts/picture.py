@@ -35,7 +35,8 @@ def record(home: Path) -> str:
         log.write_text("served\n" * 9000)
         os.utime(log, (0, time.time() - (21 - day) * 86400))
     path = f"{ROOT}/target/release:{os.environ['PATH']}"
-    variables = {"HOME": str(home), "PATH": path, "LANG": "C.UTF-8", "SAYSO_SENTENCES": "1"}
+    variables = {"HOME": str(home), "PATH": path, "LANG": "C.UTF-8"}
+    subprocess.run(["sayso", "config", "set", "sentences", "true"], env=variables, check=True)
     subprocess.run(["git", "init", "-q", home / "app"], check=True)
 
     def tmux(*words: str) -> str:

@@ -122,9 +122,13 @@ function __sayso_old_panel {
     builtin bind -m emacs '"\C-x\C-^": "\C-e'"$__sayso_keys"'"'
 }
 
-# Ctrl+O is the user's own when it no longer does what it does by default.
-if [[ $__sayso_key && (-o emacs || -o vi) ]] &&
-    { [[ $__sayso_key_is_chosen ]] || builtin bind -m emacs -q operate-and-get-next > /dev/null; }; then
+# The first test needs no process, and fails in some builds although the key is as it came.
+function __sayso_ctrl_o_is_free {
+    builtin bind -m emacs -q operate-and-get-next > /dev/null && return
+    [[ $(builtin bind -m emacs -psX 2> /dev/null) != *'"\C-o": '[!o]* ]]
+}
+
+if [[ $__sayso_key && (-o emacs || -o vi) ]] && { [[ $__sayso_key_is_chosen ]] || __sayso_ctrl_o_is_free; }; then
     if ((__sayso_bash >= 400)); then
         # The last argument keeps `$_` as it was.
         for __sayso_keymap in emacs vi-insert vi-command; do

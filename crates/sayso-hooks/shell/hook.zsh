@@ -1,4 +1,4 @@
-typeset -g __sayso_paused __sayso_line __sayso_status __sayso_running __sayso_entered
+typeset -g __sayso_paused __sayso_line __sayso_status __sayso_running __sayso_entered __sayso_lent_comments
 
 function __sayso_preexec {
     __sayso_entered=$1
@@ -10,6 +10,7 @@ function __sayso_preexec {
 
 function __sayso_precmd {
     local before=$?
+    [[ -z $__sayso_lent_comments ]] || { unsetopt interactive_comments; __sayso_lent_comments= }
     [[ -z $__sayso_running ]] || __sayso_line=${__sayso_running:# *} __sayso_status=$before __sayso_running=
 }
 
@@ -65,6 +66,8 @@ function __sayso_panel {
     [[ -z $__sayso_paused ]] || return 0
     __sayso_call --internal-panel < /dev/tty
     [[ -z $__sayso_insert ]] || { BUFFER=$__sayso_insert; CURSOR=${#BUFFER} }
+    # It was judged as a script, in which the words after `#` are no arguments. That holds until the next prompt.
+    [[ $__sayso_insert != *'#'* || -o interactive_comments ]] || { setopt interactive_comments; __sayso_lent_comments=1 }
     zle reset-prompt
 }
 

@@ -3,7 +3,7 @@
 
 # The same test as `gate::worth_asking`. It starts no process.
 function __sayso_worth_asking {
-    local first=${1%% *} head word
+    local first=${1%% *} head word IFS=' '
     case $first in '' | *[]\[=/\$\(\){}\<\>\!#\"\;\|\&~%\\\`]* | [-\'.+^:]*) return 1 ;; esac
     builtin type -t -- "$first" > /dev/null || [[ -d $first ]] || return 0
     [[ $__sayso_quiet != *" $first "* ]] || return
@@ -14,9 +14,8 @@ function __sayso_worth_asking {
         *' '[!\ ]*' '[!\ ]*) [[ $head != *[[:alpha:]]\? ]] || return 0 ;;
         *) return 1 ;;
     esac
-    while [[ $head == *' '* ]]; do
-        head=${head#* }
-        word=${head%% *}
+    head=${head#* }
+    for word in ${head//[*?[(]/_}; do
         [[ $word != [[:lower:]]* || $__sayso_cues != *" $word "* ]] || return 0
     done
     return 1

@@ -9,7 +9,8 @@ function __sayso_worth_asking --argument-names line
     type -q -- $first; or abbr -q -- $first; or test -d $first; or return 0
     string match -q "* $first *" $__sayso_quiet; and return 1
     string match -qr '[^[:ascii:]]|[a-zA-Z]\'[a-zA-Z]' -- $head; and return
-    set -l words (string split -n ' ' -- $head)
+    set -l words
+    string match -qra '(?<words>[^ ]+)' -- $head
     set -q words[3]; or return
     string match -qr '[a-zA-Z]\?$' -- $head; and return
     for word in $words[2..]
@@ -21,7 +22,7 @@ end
 # Its arguments are what Enter did before.
 function __sayso_accept
     set -l line (commandline)
-    if test -z "$__sayso_paused"; and not set -q line[2]; and test "$(status current-command)" != read; and __sayso_worth_asking "$line"
+    if test -z "$__sayso_paused"; and not set -q line[2]; and __sayso_worth_asking "$line"; and test "$(status current-command)" != read
         set -l first (string split -f 1 ' ' -- $line)
         set -l kind (type -t -- $first 2>/dev/null)
         test "$kind" = function; and not contains -- $first (__sayso_user_functions); and set kind builtin

@@ -3,7 +3,7 @@
 # The same test as `gate::worth_asking`. It starts no process.
 function __sayso_worth_asking {
     emulate -L zsh
-    local first=${1%% *} head word
+    local first=${1%% *} head
     case $first in '' | *[]\[=/\$\(\)\{\}\<\>\!\#\"\;\|\&\~%\\\`]* | [-\'.+\^:]*) return 1 ;; esac
     builtin whence -- $first > /dev/null || [[ -d $first ]] || return 0
     [[ $__sayso_quiet != *" $first "* ]] || return
@@ -12,10 +12,9 @@ function __sayso_worth_asking {
     local -a words=(${(s: :)head})
     (( $#words >= 3 )) || return
     [[ $head != *[a-zA-Z]\? ]] || return 0
-    for word in $words[2,-1]; do
-        [[ $__sayso_cues != *" $word "* ]] || return 0
-    done
-    return 1
+    shift words
+    words=(${words:*__sayso_cue_list})
+    (( $#words ))
 }
 
 function __sayso_accept {
@@ -28,6 +27,7 @@ function __sayso_accept {
 }
 
 function __sayso_hook_enter {
+    typeset -ga __sayso_cue_list=(${(s: :)__sayso_cues})
     (( ! $+widgets[__sayso_earlier_accept] )) || return 0
     zle -A accept-line __sayso_earlier_accept
     zle -N accept-line __sayso_accept

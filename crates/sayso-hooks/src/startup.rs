@@ -35,18 +35,34 @@ pub fn file_of(shell: Shell, folders: &Folders) -> Result<PathBuf> {
     })
 }
 
+/// Where [`loader`] finds the hooks' code, which spares each shell a process.
+pub fn saved_code(shell: Shell, folders: &Folders) -> PathBuf {
+    folders.cache.join("hooks").join(saved_name(shell))
+}
+
+fn saved_name(shell: Shell) -> String {
+    format!("init.{}", if shell == Shell::PowerShell { "ps1" } else { shell.name() })
+}
+
 /// The line that loads the hooks, and does nothing once `program` is gone.
 pub fn loader(shell: Shell, program: &str) -> String {
     let program = if program == "sayso" { program.into() } else { shell.quoted(program) };
+    let (saved, init) = (format!("sayso/hooks/{}", saved_name(shell)), format!("init {shell} --save"));
     match shell {
-        Shell::Fish => {
-            format!("if status is-interactive; and command -q {program}; command {program} init fish | source; end")
-        }
-        Shell::PowerShell => format!(
-            "if ($__sayso_found = Get-Command {program} -Type Application -ErrorAction Ignore) \
-             {{ & $__sayso_found[0] init powershell | Out-String | Invoke-Expression }}"
+        Shell::Fish => format!(
+            "if status is-interactive; and command -q {program}; set -l saved $XDG_CACHE_HOME/{saved} ~/.cache/{saved}; \
+             if test -r $saved[1]; source $saved[1]; else; command {program} {init} | source; end; end"
         ),
-        _ => format!("if command -v {program} > /dev/null; then eval \"$(command {program} init {shell})\"; fi"),
+        Shell::PowerShell => format!(
+            "if ($__sayso_found = Get-Command {program} -Type Application -ErrorAction Ignore) {{ \
+             $__sayso_saved = \"$($env:XDG_CACHE_HOME ?? \"$HOME/.cache\")/{saved}\"; \
+             if ([IO.File]::Exists($__sayso_saved)) {{ . $__sayso_saved }} \
+             else {{ & $__sayso_found[0] {init} | Out-String | Invoke-Expression }} }}"
+        ),
+        _ => format!(
+            "if command -v {program} > /dev/null; then __sayso_saved=${{XDG_CACHE_HOME:-$HOME/.cache}}/{saved}; \
+             if [ -r \"$__sayso_saved\" ]; then . \"$__sayso_saved\"; else eval \"$(command {program} {init})\"; fi; fi"
+        ),
     }
 }
 

@@ -35,6 +35,9 @@ impl App {
     pub fn load(common: &Common, overrides: Vec<(&'static str, String)>, output: &mut Output) -> Result<Self> {
         let mut app = Self::without_settings_file(common, output)?;
         app.settings = SettingsFile::read(&app.folders.settings_file())?.settings()?;
+        if app.hook.is_some() {
+            crate::commands::hooks::drop_stale_code(&app.folders);
+        }
         app.names_model = overrides.iter().any(|(key, _)| *key == "model");
         app.apply(common, overrides, output)?;
         Ok(app)

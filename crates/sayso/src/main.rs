@@ -30,7 +30,9 @@ fn main() -> ExitCode {
             commands::hooks::route(shell, &kind.to_string_lossy(), output)
         }
         // Every shell waits for this, so it is spared the grammar.
-        (Some("init"), Some([_])) if let Some(shell) = named_shell => commands::hooks::init(shell, output).map(|()| 0),
+        (Some("init"), Some([_])) if let Some(shell) = named_shell => {
+            commands::hooks::init(shell, false, output).map(|()| 0)
+        }
         _ => args::parse(arguments).and_then(|invocation| run(invocation, &mut output)),
     };
     ExitCode::from(result.unwrap_or_else(|error| report(&error, output)) as u8)

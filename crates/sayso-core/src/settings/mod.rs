@@ -190,11 +190,7 @@ pub const DEFINITIONS: &[Definition] = &[
         Some("SAYSO_PLAIN"),
         "Labelled lines with no colour, symbols or redrawing, for screen readers and logs."
     ),
-    switch!(
-        sentences,
-        Some("SAYSO_SENTENCES"),
-        "Automatic mode: a sentence typed at the shell's prompt goes to sayso."
-    ),
+    switch!(sentences, None, "Automatic mode: a sentence typed at the shell's prompt goes to sayso."),
     Definition {
         key: "panel_key",
         about: "The key that opens the panel, such as `ctrl-g` or `alt-s`, or `none`. When empty, Ctrl+O unless you have bound that.",

@@ -124,7 +124,12 @@ pub enum Command {
     /// Load the hooks in each new shell, or no longer
     Hooks(Hooks),
     /// Print the hooks' code for bash, zsh, fish or powershell
-    Init { shell: Shell },
+    Init {
+        shell: Shell,
+        /// Also keep it where the installed block looks first
+        #[arg(long)]
+        save: bool,
+    },
     /// Pause the hooks in this terminal
     Off,
     /// Resume them

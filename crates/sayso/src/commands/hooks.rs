@@ -15,13 +15,30 @@ use crate::app::App;
 use crate::args::{Hooks, HooksAction};
 
 /// Damaged settings are reported, and must not leave a shell without its hooks.
-pub fn init(shell: Shell, output: Output) -> Result<()> {
-    let read = || {
-        let mut settings = SettingsFile::read(&Folders::from_environment()?.settings_file())?.settings()?;
-        settings.override_with(&Settings::environment_overrides()).map(|()| settings)
-    };
-    let settings = read().inspect_err(|error| output.warning(error)).unwrap_or_default();
-    output.data(&sayso_hooks::init(shell, &settings, &own_name())?)
+pub fn init(shell: Shell, saves: bool, output: Output) -> Result<()> {
+    let folders = Folders::from_environment()?;
+    let settings = saved_settings(&folders).inspect_err(|error| output.warning(error));
+    let code = sayso_hooks::init(shell, settings.as_ref().unwrap_or(&Settings::default()), &own_name())?;
+    if saves && settings.is_ok() {
+        // Without it, the next shell only starts a little later.
+        let _ = replace_file(&startup::saved_code(shell, &folders), code.as_bytes());
+    }
+    output.data(&code)
+}
+
+fn saved_settings(folders: &Folders) -> Result<Settings> {
+    SettingsFile::read(&folders.settings_file())?.settings()
+}
+
+/// After an upgrade or a change of settings, the next shell asks for its code anew.
+pub fn drop_stale_code(folders: &Folders) {
+    for shell in [Shell::Bash, Shell::Zsh, Shell::Fish, Shell::PowerShell] {
+        let path = startup::saved_code(shell, folders);
+        let current = || sayso_hooks::init(shell, &saved_settings(folders)?, &own_name());
+        if std::fs::read_to_string(&path).is_ok_and(|saved| current() != Ok(saved)) {
+            let _ = std::fs::remove_file(path);
+        }
+    }
 }
 
 /// As it was called, so that a shell finds it in the same way.
@@ -129,6 +146,9 @@ pub fn run(app: &App, &Hooks { action, named, named_by_option, no_sentences }: &
             save()?;
             app.output.note(&format!("`{name}` does not load the hooks{}", if is_same { "" } else { " any more" }));
         }
+    }
+    if !matches!(action, HooksAction::Diff) {
+        let _ = std::fs::remove_file(startup::saved_code(shell, &app.folders));
     }
     if app.json {
         app.output.json(&json!({ "shell": shell, "file": path.to_string_lossy(), "differs": !is_same }))

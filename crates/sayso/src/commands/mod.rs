@@ -26,7 +26,7 @@ use crate::args::{Command, Common, ConfigAction, ModelAction, Options, SnapshotA
 /// Returns the exit status.
 pub fn run(common: &Common, command: Command, output: &mut Output) -> Result<i32> {
     let app = match command {
-        Command::Config { .. } | Command::Batch { .. } | Command::Off | Command::On => {
+        Command::Config { .. } | Command::Batch { .. } | Command::Init { .. } | Command::Off | Command::On => {
             App::without_settings_file(common, output)?
         }
         _ => App::load(common, Vec::new(), output)?,
@@ -56,14 +56,16 @@ fn dispatch(app: &App, command: Command) -> Result<i32> {
     let done = match command {
         Command::Undo(arguments) => return undo::run(app, &arguments),
         Command::Hooks(arguments) => hooks::run(app, &arguments),
-        Command::Init { shell } => hooks::init(shell, app.output),
+        Command::Init { shell, save } => hooks::init(shell, save, app.output),
         Command::Off => hooks::pause(app, true),
         Command::On => hooks::pause(app, false),
         Command::Snapshot { action } => snapshot::run(app, action.unwrap_or(SnapshotAction::List)),
         Command::History(arguments) => history::run(app, arguments),
         Command::Last => last::run(app),
         Command::Model { action } => model::run(app, action.unwrap_or(ModelAction::Status)),
-        Command::Config { action } => config::run(app, action.unwrap_or(ConfigAction::List)),
+        Command::Config { action } => {
+            config::run(app, action.unwrap_or(ConfigAction::List)).inspect(|()| hooks::drop_stale_code(&app.folders))
+        }
         Command::Allowed { remove } => allowed::run(app, remove),
         Command::Batch { kind } => batch::run(app, kind),
     };

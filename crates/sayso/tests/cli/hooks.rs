@@ -126,8 +126,8 @@ fn prompts_traps_and_handlers_run_as_often_as_without_the_hooks() {
     let counters =
         "PROMPT_COMMAND='s=$?; ((++prompts))'; trap '((++traps))' DEBUG; command_not_found_handle() { echo mine; }";
     let counts = |before: &str, after: &str, sentences: bool| {
-        let mut home = home();
-        home.set("SAYSO_SENTENCES", sentences);
+        let home = home();
+        home.run(&["config", "set", "sentences", &sentences.to_string()]).success();
         let mut prompt = home.prompt("bash", before, &format!("{after}; traps=0"));
         assert_eq!(prompt.run("gti status"), "mine");
         prompt.run("false last");
@@ -150,8 +150,8 @@ fn the_users_prompt_sees_the_status_and_their_keys_stay_theirs() {
             "function prompt { \"$([int]!$?) ready> \" }; Set-PSReadLineKeyHandler Ctrl+o { [Microsoft.PowerShell.PSConsoleReadLine]::Insert('mine') }",
         ];
         for order in [[in_language(&shell, own), ""], ["", in_language(&shell, own)]] {
-            let mut home = home();
-            home.set("SAYSO_SENTENCES", true);
+            let home = home();
+            home.run(&["config", "set", "sentences", "true"]).success();
             let mut prompt = home.prompt(&shell, order[0], order[1]);
             if shell.ends_with("bash") || shell == "zsh" {
                 assert_eq!(prompt.run("?"), "asked", "{shell}");
@@ -179,10 +179,10 @@ fn popular_plugins_work_beside_the_hooks_in_either_order() {
             (shell == "zsh" && std::path::Path::new(suggestions).exists()).then(|| format!("source {suggestions}")),
         );
         for order in [[plugins.as_str(), ""], ["", &plugins]] {
-            let (mut home, server) = home_with_unmended(["cd sub", "ANSWER: no idea"]);
+            let (home, server) = home_with_unmended(["cd sub", "ANSWER: no idea"]);
             home.write("sub/inside", "");
             home.write("../.config/starship.toml", "add_newline = false\nformat = 'ready> '");
-            home.set("SAYSO_SENTENCES", true);
+            home.run(&["config", "set", "sentences", "true"]).success();
             let mut prompt = home.prompt(shell, order[0], order[1]);
             prompt.run("sayso -y go there");
             assert_eq!(prompt.run("ls"), "inside", "{shell}");
@@ -199,8 +199,8 @@ fn popular_plugins_work_beside_the_hooks_in_either_order() {
 #[test]
 fn off_pauses_one_terminal_until_on() {
     for shell in hooked_shells() {
-        let (mut home, server) = home_with(["echo asked"]);
-        home.set("SAYSO_SENTENCES", true);
+        let (home, server) = home_with(["echo asked"]);
+        home.run(&["config", "set", "sentences", "true"]).success();
         let mut prompt = home.prompt(&shell, "", "");
         prompt.run("sayso off");
         prompt.press(CTRL_O);
@@ -213,8 +213,8 @@ fn off_pauses_one_terminal_until_on() {
 
 #[test]
 fn the_hooks_do_nothing_without_a_terminal_and_print_nothing() {
-    let mut home = home();
-    home.set("SAYSO_SENTENCES", true);
+    let home = home();
+    home.run(&["config", "set", "sentences", "true"]).success();
     for (shell, script) in [
         ("bash", r#"eval "$(sayso init bash)"; declare -F"#),
         ("zsh", r#"eval "$(sayso init zsh)"; functions -m '*sayso*'"#),
@@ -236,8 +236,8 @@ fn the_plugin_file_and_a_second_load_and_strict_options_do_no_harm() {
         ("bash", "set -u -o noclobber -o vi; shopt -s failglob", r#"eval "$(sayso init bash)""#),
         ("fish", "fish_vi_key_bindings; function fish_mode_prompt; end", "sayso init fish | source"),
     ] {
-        let (mut home, _server) = home_with(["echo asked"]);
-        home.set("SAYSO_SENTENCES", true);
+        let (home, _server) = home_with(["echo asked"]);
+        home.run(&["config", "set", "sentences", "true"]).success();
         let mut prompt = home.prompt(shell, before, after);
         assert_eq!(prompt.screen().trim(), "ready>", "{shell}");
         prompt.enter("show me the time");
@@ -261,7 +261,12 @@ fn installing_twice_gives_one_block_and_uninstalling_restores_the_bytes() {
         assert_eq!(home.read(file), mine);
         from_shell("sayso hooks install --yes; sayso hooks install");
         assert_eq!(home.read(file).matches("sayso init").count(), 1);
-        assert!(sayso_testkit::Prompt::start(home.program(shell)).run("show me the time").ends_with("asked"));
+        let is_automatic =
+            || sayso_testkit::Prompt::start(home.program(shell)).run("show me the time").ends_with("asked");
+        // The second shell reads the code that the first has saved, and the third must not.
+        assert!(is_automatic() && home.has(&format!("../.cache/sayso/hooks/init.{shell}")) && is_automatic());
+        home.run(&["config", "set", "sentences", "false"]).success();
+        assert!(!is_automatic());
         home.run(&["hooks", "uninstall", shell]).success();
         assert_eq!((home.read("../dotfiles/rc").as_str(), home.path(file).is_symlink()), (mine, true));
     }

@@ -48,6 +48,15 @@ fn a_choice_is_inserted_and_never_run_and_escape_restores_the_screen() {
 }
 
 #[test]
+fn an_inserted_comment_is_no_argument_in_zsh() {
+    let (home, _server) = home_with(["touch made # more"]);
+    let mut prompt = home.prompt("zsh", "", "");
+    prompt.type_line("make one").press(CTRL_O).expect(READY).press(ENTER);
+    prompt.expect_line("touch made # more").press(ENTER);
+    assert_eq!(prompt.finish().run("echo * # kept"), "made # kept");
+}
+
+#[test]
 fn old_bash_reads_and_replaces_the_line_too() {
     let (home, server) = home_with(["echo \"a\\b\" 报告"]);
     let mut prompt = home.prompt("bash", "__sayso_bash=302", "");

@@ -7,8 +7,8 @@ use crate::{home, home_with, hooked_shells};
 #[test]
 fn sentences_go_to_sayso_as_typed_and_commands_stay() {
     for shell in hooked_shells() {
-        let (mut home, server) = home_with(["echo asked"]);
-        home.set("SAYSO_SENTENCES", true);
+        let (home, server) = home_with(["echo asked"]);
+        home.run(&["config", "set", "sentences", "true"]).success();
         let own = crate::in_language(
             &shell,
             ["show() { echo own; }", "function show; echo own; end", "function show { 'own' }"],
@@ -33,8 +33,8 @@ fn sentences_go_to_sayso_as_typed_and_commands_stay() {
 #[test]
 fn the_rest_of_a_here_document_and_an_answer_to_read_stay_as_typed() {
     for shell in ["bash", "zsh"] {
-        let (mut home, server) = home_with(["echo asked"]);
-        home.set("SAYSO_SENTENCES", true);
+        let (home, server) = home_with(["echo asked"]);
+        home.run(&["config", "set", "sentences", "true"]).success();
         let mut prompt = home.prompt(shell, "", "");
         prompt.enter("cat > notes << END").press("find all the big files\rEND\r");
         prompt.finish().enter(if shell == "bash" {
@@ -53,8 +53,8 @@ fn the_rest_of_a_here_document_and_an_answer_to_read_stay_as_typed() {
 #[test]
 fn an_ordinary_command_starts_no_process() {
     for shell in ["bash", "zsh", "fish"] {
-        let mut home = home();
-        home.set("SAYSO_SENTENCES", true);
+        let home = home();
+        home.run(&["config", "set", "sentences", "true"]).success();
         let mut prompt = home.prompt(shell, "", "");
         // A shell's count of its children's page faults grows with each one that ends.
         let pid = if shell == "fish" { "$fish_pid" } else { "$$" };
@@ -81,8 +81,8 @@ fn each_shells_gate_agrees_with_the_routers() {
         .chain(rests.step_by(9).map(|rest| (format!("zq{rest}"), false)))
         .collect();
     for shell in hooked_shells() {
-        let mut home = home();
-        home.set("SAYSO_SENTENCES", true);
+        let home = home();
+        home.run(&["config", "set", "sentences", "true"]).success();
         home.write("lines", lines.iter().map(|(line, _)| format!("{line}\n")).collect::<String>());
         let each = crate::in_language(
             &shell,
@@ -103,8 +103,8 @@ fn each_shells_gate_agrees_with_the_routers() {
 
 #[test]
 fn old_bash_catches_a_sentence_once_it_has_failed() {
-    let (mut home, server) = home_with(["echo asked"]);
-    home.set("SAYSO_SENTENCES", true);
+    let (home, server) = home_with(["echo asked"]);
+    home.run(&["config", "set", "sentences", "true"]).success();
     let mut prompt = home.prompt("bash", "__sayso_bash=302", "");
     assert!(prompt.run("show me the time").ends_with("\nasked"), "{}", prompt.screen());
     prompt.run("gti status");
