@@ -1,9 +1,12 @@
 //! Meanings that words gain or lose by what stands around them.
 
+use std::rc::Rc;
+
+use crate::ground::shape;
 use crate::selection;
 use crate::sentence::Sentence;
 use crate::tokens::Token;
-use crate::values::records;
+use crate::values::{Span, records};
 
 /// Where a concept starts, the concept, and where it ends.
 type Meaning = (usize, &'static str, usize);
@@ -31,8 +34,13 @@ pub fn refine(sentence: &mut Sentence) {
     // The Spanish for "to" is an article in English.
     let towards = (1..sentence.tokens.len()).filter(|&at| sentence.is(at, "'a") && sentence.is(0, "_iberian"));
     let words = nouns.chain(towards.map(|at| (at, "to", at + 1)));
-    let gained: Vec<_> =
-        phrases.chain(echoes(sentence)).chain(column_notes(sentence)).chain(motives(sentence)).chain(words).collect();
+    let gained: Vec<_> = phrases
+        .chain(echoes(sentence))
+        .chain(list_items(sentence))
+        .chain(column_notes(sentence))
+        .chain(motives(sentence))
+        .chain(words)
+        .collect();
     for (start, concept, end) in gained {
         sentence.concepts[start].push((concept.to_owned(), end));
     }
@@ -71,6 +79,27 @@ fn echoes(sentence: &Sentence) -> Vec<Meaning> {
         }
     }
     meanings
+}
+
+/// In a `.txt` file with one short thing on each line, "names" and "items" are its lines.
+fn list_items(sentence: &Sentence) -> Vec<Meaning> {
+    let nouns = Vec::from_iter((0..sentence.tokens.len()).filter(|&at| sentence.is(at, "_listed")));
+    let files = if nouns.is_empty() { Rc::default() } else { sentence.values("file") };
+    let lists = files.iter().filter(|file| file.text().ends_with(".txt") && file.cost < 5);
+    let read = |file: &Span| shape::read_start(&shape::unless_secret(&sentence.ground.locate(file.text()))?);
+    let Some(text) = lists.filter_map(read).next() else { return Vec::new() };
+    let is_list =
+        text.lines().all(|line| (1..=6).contains(&line.split_whitespace().count()) && !line.contains([',', '\t']));
+    let fits = |at: &usize| match () {
+        () if sentence.is(*at, "=email|=address") => text.lines().all(|line| line.contains('@') && !line.contains(' ')),
+        () => is_list && !sentence.follows(*at, "fil|'by"),
+    };
+    let meanings = |at: usize| {
+        let word =
+            if sentence.tokens[at].text.ends_with('s') || sentence.is(at, "'people") { "'lines" } else { "'line" };
+        [(at, "lin", at + 1), (at, word, at + 1)]
+    };
+    nouns.into_iter().filter(fits).flat_map(meanings).collect()
 }
 
 /// "Price is the third column" and "the columns are id and price" add nothing when the header agrees.

@@ -10,7 +10,7 @@ use crate::ground::shape::{self, Shape};
 use crate::matcher::{self, Match};
 use crate::nearest::{self, Example};
 use crate::sentence::Sentence;
-use crate::{Phrasebook, Place, parts, tokens};
+use crate::{Phrasebook, Place, parts, rewording, tokens};
 
 /// No entry accounts for more, and each word costs a look at the disk.
 const MAX_TOKENS: usize = 48;
@@ -38,9 +38,9 @@ impl<'a> Reading<'a> {
         let is_whole = tokens.len() <= MAX_TOKENS && !request.contains('\0');
         tokens.truncate(MAX_TOKENS);
         let sentence = Sentence::new(book, place, Rc::new(Ground::new(place)), tokens);
-        let mut answers = is_whole.then(|| complete(&sentence)).flatten().map_or(Vec::new(), |(answers, _)| answers);
+        let mut answers = if is_whole { as_it_stands(&sentence) } else { Vec::new() };
         if answers.is_empty() && is_whole {
-            answers.extend(in_parts(&sentence, MAX_PARTS));
+            answers = rewording::answers(&sentence);
         }
         Self { sentence, answers, is_whole }
     }
@@ -93,8 +93,12 @@ impl<'a> Reading<'a> {
     }
 }
 
+pub(crate) fn as_it_stands(sentence: &Sentence) -> Vec<Answer> {
+    complete(sentence).map_or_else(|| Vec::from_iter(in_parts(sentence, MAX_PARTS)), |(answers, _)| answers)
+}
+
 /// The answers, and the reading that gave the first.
-fn complete<'a>(sentence: &Sentence<'a>) -> Option<(Vec<Answer>, Match<'a>)> {
+pub(crate) fn complete<'a>(sentence: &Sentence<'a>) -> Option<(Vec<Answer>, Match<'a>)> {
     let book = sentence.book;
     let concepts = sentence.concepts.iter().flatten().map(|(concept, _)| concept.as_str()).chain([""]);
     let phrasings: BTreeSet<&str> = concepts.flat_map(|concept| book.record(&format!("p {concept}")).lines()).collect();

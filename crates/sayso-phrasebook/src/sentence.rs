@@ -4,7 +4,9 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use crate::compile::stem;
 use crate::ground::Ground;
+use crate::rewording::spelling;
 use crate::selection::Condition;
 use crate::tokens::Token;
 use crate::values::records::Source;
@@ -13,8 +15,20 @@ use crate::{Phrasebook, Place, context};
 
 const LONGEST_PHRASE: usize = 6;
 /// Classes whose words may still be names.
-const OPEN_CLASSES: [&str; 9] =
-    ["_deed", "_weighty", "_packed", "_delimited", "_typed", "_stated", "_solenoun", "_money", "_summed"];
+const OPEN_CLASSES: [&str; 12] = [
+    "_someone",
+    "_occasion",
+    "_listed",
+    "_deed",
+    "_weighty",
+    "_packed",
+    "_delimited",
+    "_typed",
+    "_stated",
+    "_solenoun",
+    "_money",
+    "_summed",
+];
 
 pub struct Sentence<'a> {
     pub book: &'a Phrasebook,
@@ -69,7 +83,9 @@ impl<'a> Sentence<'a> {
     }
 
     pub fn is_question(&self) -> bool {
+        let opens = |at: usize| self.tokens[at - 1].ends_clause && self.tokens[at - 1].typed.ends_with(['.', '?']);
         self.is(self.skip(0, "_polite"), "_question")
+            || (1..self.tokens.len()).any(|at| opens(at) && self.is(self.skip(at, "_polite"), "_question"))
     }
 
     /// Whether the token is a verb that orders a change, at the start of a clause.
@@ -97,6 +113,12 @@ impl<'a> Sentence<'a> {
     pub fn is_common(&self, at: usize) -> bool {
         let meanings = self.book.record(&format!("w {}", self.tokens[at].key));
         meanings.split_whitespace().any(|meaning| !meaning.contains(':') && !OPEN_CLASSES.contains(&meaning))
+    }
+
+    /// Whether any topic has the word.
+    pub fn is_known(&self, at: usize) -> bool {
+        let is_used = |(concept, _): &(String, usize)| !self.book.record(&format!("n {concept}")).is_empty();
+        !self.book.record(&format!("w {}", self.tokens[at].key)).is_empty() || self.concepts[at].iter().any(is_used)
     }
 
     /// Every run of words that could fill a slot of this type.
@@ -128,7 +150,10 @@ fn concepts_at(book: &Phrasebook, tokens: &[Token], start: usize) -> Vec<(String
         }
     }
     if !tokens[start].key.is_empty() {
-        concepts.push((format!("'{}", tokens[start].text.to_lowercase()), start + 1));
+        let token = &tokens[start];
+        let is_mended = token.text.starts_with(char::is_alphabetic) && token.key != stem::key(&token.text);
+        let word = is_mended.then(|| spelling::meant(book, token)).flatten().unwrap_or(&token.text);
+        concepts.push((format!("'{}", word.to_lowercase()), start + 1));
     }
     concepts.sort();
     concepts.dedup();

@@ -79,6 +79,9 @@ pub fn split(request: &str) -> Vec<Token> {
                 is_quoted: quoted.is_some(),
                 ends_clause,
             });
+        } else if let Some(last) = tokens.last_mut().filter(|_| !text.is_empty()) {
+            // A dash parts clauses as a comma does.
+            last.ends_clause = true;
         }
         rest = rest[end..].trim_start();
     }

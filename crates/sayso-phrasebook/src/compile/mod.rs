@@ -9,6 +9,7 @@
 //! | `e NUMBER` | An entry's header, then its options, its vocabulary, its commands and its phrasings |
 //! | `c` | A line for each condition on files |
 //! | `a` | The same for each `@phrase` |
+//! | `s` | The words whose slips are mended, as they are spelled |
 
 pub mod phrasing;
 pub mod source;
@@ -40,6 +41,9 @@ fn records(topics: &[Topic]) -> Result<Records, String> {
         let at = |line: usize| move |problem: String| format!("{}.txt:{line}: {problem}", topic.name);
         for (kind, endings) in &topic.kinds {
             records.entry(format!("k {}", phrasing::concept(kind))).or_default().extend([endings, " "]);
+        }
+        for (_, words) in topic.words.iter().filter(|(head, _)| head == "_spelled") {
+            records.insert("s".into(), words.join(" "));
         }
         for (line, condition) in &topic.conditions {
             *records.entry("c".into()).or_default() += &condition_lines(condition, &lexicon).map_err(at(*line))?;

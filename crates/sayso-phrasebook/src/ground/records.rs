@@ -2,6 +2,7 @@
 //!
 //! Cells only tell what a request's words mean. None leaves this crate unless the request said it.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use super::shape::{self, Shape};
@@ -35,8 +36,53 @@ impl Column {
     }
 
     pub fn is_dated(&self) -> bool {
-        self.all_are(|cell| matches!(cell.as_bytes(), [b'1' | b'2', _, _, _, b'-', _, _, b'-', _, _, ..]))
+        self.all_are(Self::is_date)
     }
+
+    pub fn is_date(cell: &str) -> bool {
+        matches!(cell.as_bytes(), [b'1' | b'2', _, _, _, b'-', _, _, b'-', _, _, ..])
+    }
+
+    /// No two records have the same cell, so that it tells them apart.
+    pub fn is_distinct(&self) -> bool {
+        let mut seen = HashSet::new();
+        self.all_are(|_| true) && self.filled().all(|cell| seen.insert(cell))
+    }
+}
+
+impl Table {
+    /// Whether every name can stand between SQL's brackets.
+    pub fn has_plain_names(&self) -> bool {
+        let is_plain = |name: &str| name.chars().all(|c| c.is_alphanumeric() || " _-.()%/#".contains(c));
+        is_plain(&self.name) && self.columns.iter().all(|column| is_plain(&column.name) && !column.name.is_empty())
+    }
+}
+
+/// A CSV file with quoted fields, as SQLite imports it: every cell is text.
+pub fn quoted(path: &Path, separator: char) -> Option<Table> {
+    let (mut rows, mut is_quoted) = (vec![vec![String::new()]], false);
+    let start = shape::read_lines(path)?;
+    let mut characters = start.trim_start_matches('\u{feff}').chars().peekable();
+    while let Some(character) = characters.next() {
+        match character {
+            '"' if !is_quoted || characters.next_if_eq(&'"').is_none() => is_quoted = !is_quoted,
+            '\r' if !is_quoted => {}
+            '\n' if !is_quoted => rows.push(vec![String::new()]),
+            _ if character == separator && !is_quoted => rows.last_mut()?.push(String::new()),
+            _ => rows.last_mut()?.last_mut()?.push(character),
+        }
+    }
+    rows.retain(|row| row != &[""]);
+    let (header, rows) = rows.split_first()?;
+    let column = |(index, name): (usize, &String)| {
+        let cells = rows.iter().filter_map(|row| row.get(index).cloned()).collect();
+        let column = Column { name: name.clone(), reference: format!("[{name}]"), cells };
+        let number = format!("CAST(nullif([{name}], '') AS NUMERIC)");
+        if column.is_numeric() { Column { reference: number, ..column } } else { column }
+    };
+    let table = Table { name: String::new(), columns: header.iter().enumerate().map(column).collect() };
+    let name = path.file_stem()?.to_string_lossy().into_owned();
+    table.has_plain_names().then_some(Table { name, ..table })
 }
 
 /// The table, and the language that can query it.
@@ -48,7 +94,8 @@ pub fn learn(path: &Path) -> Option<(Table, &'static str)> {
             // `awk` would take the carriage return for part of the last field.
             header.truncate(header.len() - usize::from(start.contains("\r\n")));
             let column = |(index, name): (usize, String)| {
-                let cells = start.lines().skip(1).filter_map(|line| line.split(separator).nth(index));
+                let cells =
+                    shape::whole_lines(&start).lines().skip(1).filter_map(|line| line.split(separator).nth(index));
                 Column { name, reference: format!("${}", index + 1), cells: cells.map(Into::into).collect() }
             };
             Some((Table { name, columns: header.into_iter().enumerate().map(column).collect() }, "awk"))

@@ -39,6 +39,15 @@ pub fn read_start(path: &Path) -> Option<String> {
     Some(String::from_utf8_lossy(&bytes).into_owned())
 }
 
+/// The start of a file without the line that the limit cut.
+pub fn read_lines(path: &Path) -> Option<String> {
+    read_start(path).map(|start| whole_lines(&start).to_owned())
+}
+
+pub fn whole_lines(start: &str) -> &str {
+    start.rfind('\n').filter(|_| start.len() >= MAX_BYTES as usize).map_or(start, |end| &start[..=end])
+}
+
 fn table(start: &str) -> Option<Shape> {
     let first = start.trim_start_matches('\u{feff}').lines().next()?;
     let separator = ['|', ';', '\t', ','].into_iter().max_by_key(|&separator| first.matches(separator).count())?;

@@ -81,7 +81,7 @@ impl Database {
 /// `None` for a row that goes on in another page.
 fn row(mut cell: &[u8], page_size: usize) -> Option<Vec<String>> {
     let length = varint(&mut cell).filter(|&length| length <= page_size as u64 - 35)?;
-    varint(&mut cell)?;
+    let rowid = varint(&mut cell)?;
     let record = cell.get(..length as usize)?;
     let (mut types, mut body) = record.split_at_checked(varint(&mut &record[..])? as usize)?;
     varint(&mut types)?;
@@ -91,6 +91,8 @@ fn row(mut cell: &[u8], page_size: usize) -> Option<Vec<String>> {
         let (bytes, rest) = body.split_at_checked(size as usize)?;
         body = rest;
         cells.push(match kind {
+            // An `INTEGER PRIMARY KEY` is stored as the row's number, and nearly always comes first.
+            0 if cells.is_empty() => rowid.to_string(),
             1..=6 => ((unsigned(bytes) << (64 - 8 * size)) as i64 >> (64 - 8 * size)).to_string(),
             7 => f64::from_bits(unsigned(bytes)).to_string(),
             8 | 9 => (kind - 8).to_string(),

@@ -148,7 +148,13 @@ impl<'s, 'a> Pattern<'s, 'a> {
     fn may_say(&self, at: usize, index: usize, before: &Progress) -> bool {
         let (sentence, is_repeat) = (self.sentence, before.has(index));
         let is_verb = !self.entry.looks && index == 0;
-        !((is_verb && ((is_repeat && !sentence.is(at, "'new")) || sentence.tokens[at].text.ends_with("ed")))
+        // Nor does "I'm cleaning up", though "would you mind cleaning up" does.
+        let is_told = sentence.tokens[at].text.ends_with("ed")
+            || (sentence.tokens[at].text.ends_with("ing") && sentence.follows(at, "=im|=am|=was|=wer|=been|=are|=is"));
+        // "With counts" asks for one beside each thing.
+        let is_tally = self.elements[index].option == Some(COUNTED) && sentence.is(at, "'counts");
+        !(is_tally
+            || (is_verb && ((is_repeat && !sentence.is(at, "'new")) || is_told))
             || (is_repeat && sentence.is(at, "not|except")))
     }
 

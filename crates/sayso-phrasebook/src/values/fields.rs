@@ -3,6 +3,7 @@
 use super::{Nature, Span, amounts};
 use crate::compile::stem;
 use crate::ground::shape::{self, Shape};
+use crate::query::columns;
 use crate::sentence::Sentence;
 
 /// By header, as `column 3`, or as `third column`. The value is its number.
@@ -73,7 +74,17 @@ pub fn keys(sentence: &Sentence) -> Vec<Span> {
             let names: Vec<&str> = steps.iter().map(String::as_str).filter(|step| *step != "[]").collect();
             let in_record = steps.iter().position(|step| step == "[]").map_or(0, |array| array + 1);
             for from in 0..names.len() {
-                for (start, end) in mentions(sentence, &names[from..].join(" ")) {
+                let mut runs = mentions(sentence, &names[from..].join(" "));
+                // "The test script" and "host under database" name the inner key first.
+                if let [outer, inner] = names[from..] {
+                    runs.extend(
+                        ["", " of", " in", " under"]
+                            .iter()
+                            .flat_map(|it| mentions(sentence, &format!("{inner}{it} {outer}")))
+                            .filter(|_| in_record == 0),
+                    );
+                }
+                for (start, end) in runs {
                     let span =
                         Span { cost: from as i32, ..Span::new(start, end, shape::jq_path(steps), Nature::Inert) };
                     let span =
@@ -95,7 +106,11 @@ fn shapes(sentence: &Sentence) -> Vec<Shape> {
 /// The runs of tokens that say `name`, with and without a noun such as `column` beside them.
 pub fn mentions(sentence: &Sentence, name: &str) -> Vec<(usize, usize)> {
     let fold = |text: &str| stem::key(&text.replace(['_', '.'], " "));
-    let (wanted, mut runs) = (fold(name), Vec::new());
+    // `devDependencies` may be said as two words, and `id` is too short for its plural to be folded.
+    let (wanted, spaced, mut runs) = (fold(name), columns::words(name).join(" "), Vec::new());
+    let is_wanted = |said: String| {
+        said == wanted || said == spaced || (wanted.ends_with("id") && said.strip_suffix('s') == Some(&wanted))
+    };
     let initial = wanted.chars().next();
     for (start, token) in sentence.tokens.iter().enumerate() {
         if initial.is_none()
@@ -103,8 +118,8 @@ pub fn mentions(sentence: &Sentence, name: &str) -> Vec<(usize, usize)> {
         {
             continue;
         }
-        for end in
-            (start + 1..=sentence.tokens.len().min(start + 4)).filter(|&end| fold(&sentence.text(start, end)) == wanted)
+        for end in (start + 1..=sentence.tokens.len().min(start + 4))
+            .filter(|&end| is_wanted(fold(&sentence.text(start, end))))
         {
             runs.push((start, end));
             runs.extend(sentence.ends(end, "_fieldnoun").map(|end| (start, end)));

@@ -2,8 +2,9 @@
 
 mod amounts;
 mod described;
-mod fields;
+pub mod fields;
 mod filters;
+mod passages;
 pub mod paths;
 pub mod records;
 mod settings;
@@ -72,7 +73,8 @@ pub fn find(sentence: &Sentence, slot_type: &str) -> Vec<Span> {
             each(&|at| amounts::read(sentence, slot_type, at))
         }
         "text" | "term" => {
-            with_nouns(sentence, each(&|at| texts::text(sentence, at, slot_type == "term")), "_textnoun")
+            let singles = each(&|at| texts::text(sentence, at, slot_type == "term"));
+            with_nouns(sentence, [singles, passages::find(sentence)].concat(), "_textnoun")
         }
         "anytext" => texts::any_text(sentence),
         "words" => texts::words(sentence),

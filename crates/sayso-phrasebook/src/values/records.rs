@@ -8,7 +8,7 @@ use crate::ground::shape;
 use crate::ground::sqlite::Database;
 use crate::sentence::Sentence;
 
-const DATABASES: [&str; 4] = [".db", ".sqlite", ".sqlite3", ".db3"];
+pub const DATABASES: [&str; 4] = [".db", ".sqlite", ".sqlite3", ".db3"];
 /// The names of a column that words such as "spend" and "expensive" are about.
 const MONEY: [&str; 9] = ["amount", "total", "price", "cost", "salary", "revenue", "spent", "fee", "wage"];
 
@@ -38,9 +38,8 @@ fn read(sentence: &Sentence, path: &str) -> Option<Source> {
         return records::learn(&located).map(|(table, language)| Source { path: path.into(), table, language });
     }
     let database = Database::open(&shape::unless_secret(&located)?)?;
-    let is_plain = |name: &str| name.chars().all(|c| c.is_alphanumeric() || " _-".contains(c));
     let mut tables = database.tables();
-    tables.retain(|(table, _)| is_plain(&table.name) && table.columns.iter().all(|it| is_plain(&it.name)));
+    tables.retain(|(table, _)| table.has_plain_names());
     let is_said = |name: &str| !mentions(sentence, name).is_empty();
     if tables.iter().any(|(table, _)| is_said(&table.name)) {
         tables.retain(|(table, _)| is_said(&table.name));

@@ -35,10 +35,17 @@ pub fn text(sentence: &Sentence, at: usize, is_term: bool) -> Option<Span> {
     if describes && !is_term && !is_introduced && !sentence.follows(at, "contain|with|prefix") {
         return None;
     }
+    // "The TODOs" are the lines that say `TODO`.
+    let tag = token.text.strip_suffix('s').filter(|it| it.len() > 2 && it.chars().all(|c| c.is_ascii_uppercase()));
+    if let Some(tag) = tag.filter(|_| !is_introduced && !sentence.says("replac|renam|add")) {
+        return Some(Span { cost: 2, is_guess: true, ..Span::new(at, at + 1, tag, Nature::Text) });
+    }
     if token.is_distinctive(at) {
         let is_other_value = token.is_pattern() || token.text.parse::<f64>().is_ok() || token.is_path_like();
         return Some(Span {
-            cost: 2 + i32::from(is_other_value) + i32::from(!is_term && token.is_path_like()),
+            cost: 2
+                + i32::from(is_other_value)
+                + i32::from(token.is_path_like() && (!is_term || sentence.ground.exists(&token.text))),
             needs_lead: is_other_value && !(is_term && token.is_path_like()),
             ..span
         });
@@ -179,7 +186,10 @@ pub fn items(sentence: &Sentence) -> Vec<Span> {
     let runs = (0..length).flat_map(|start| (start + 1..=length.min(start + 5)).map(move |end| (start, end)));
     let read = |(start, end)| {
         let words = sentence.text(start, end).to_lowercase();
-        let [(_, line)] = Vec::from_iter(lines.iter().filter(|(bare, _)| *bare == words))[..] else { return None };
+        // The same line twice is one item.
+        let mut found = Vec::from_iter(lines.iter().filter(|(bare, _)| *bare == words).map(|(_, line)| line));
+        found.dedup();
+        let [line] = found[..] else { return None };
         (!words.is_empty() && !sentence.is(start, "_weighty|_every")).then(|| Span::new(start, end, line, Nature::Text))
     };
     runs.filter_map(read).collect()

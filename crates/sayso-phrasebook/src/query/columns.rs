@@ -1,0 +1,163 @@
+//! The words that name a column or the records themselves, short of the exact name.
+
+use crate::compile::stem;
+use crate::ground::records::{Column, Table};
+use crate::rewording::spelling;
+use crate::sentence::Sentence;
+use crate::values::fields::mentions;
+use crate::values::records::money;
+
+pub type Runs = Vec<(usize, usize)>;
+
+const GROUP: &str = "queries:_like-";
+
+/// `unit_price`, `Unit Price` and `unitPrice` have the same words.
+pub fn words(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    for (before, character) in " ".chars().chain(name.chars()).zip(name.chars()) {
+        spaced.extend((before.is_lowercase() && character.is_uppercase()).then_some(' '));
+        spaced.push(if character.is_alphanumeric() { character } else { ' ' });
+    }
+    spaced.split_whitespace().map(stem::key).collect()
+}
+
+fn classes<'a>(sentence: &Sentence<'a>, key: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+    sentence.book.record(&format!("w {key}")).split_whitespace()
+}
+
+/// Whether some word of the column's name is of this class.
+pub fn is_of(sentence: &Sentence, column: &Column, class: &str) -> bool {
+    words(&column.name).iter().any(|word| classes(sentence, word).any(|it| it == class))
+}
+
+pub fn is_id(column: &Column) -> bool {
+    words(&column.name).last().is_some_and(|word| ["id", "no", "number", "num"].contains(&word.as_str()))
+}
+
+pub fn may_be_said(sentence: &Sentence, name: &str) -> bool {
+    let is_said = |word: &String| {
+        sentence.tokens.iter().any(|token| token.key == *word || words(&token.text).contains(word))
+            || classes(sentence, word).any(|class| class.starts_with(GROUP) && sentence.says(class))
+    };
+    words(name).iter().any(is_said)
+}
+
+/// The only column of a group such as `money`, `age` or `when`.
+pub fn of_group(sentence: &Sentence, table: &Table, group: &str) -> Option<usize> {
+    let only = |test: &dyn Fn(&Column) -> bool| {
+        // What another table or a date lends counts only when the records have nothing of their own.
+        [false, true].into_iter().find_map(|may_be_lent| {
+            let is_lent = |it: &Column| it.reference.contains("(SELECT ");
+            let fitting = table.columns.iter().enumerate().filter(|(_, it)| (may_be_lent || !is_lent(it)) && test(it));
+            if let [(index, _)] = Vec::from_iter(fitting)[..] { Some(index) } else { None }
+        })
+    };
+    let class = format!("{GROUP}{group}");
+    let is_whole = |it: &Column| classes(sentence, &words(&it.name).join(" ")).any(|it| it == class);
+    let has_word = |it: &Column| is_of(sentence, it, &class) && !is_id(it);
+    match group {
+        "when" => only(&|it| it.is_dated() && it.name != "day" && it.name != "hour")
+            .or_else(|| only(&|it| it.is_dated() && it.name == "day"))
+            .or_else(|| only(&|it| words(&it.name).contains(&"year".into()) && it.is_numeric())),
+        "money" => {
+            // Beside a price for one, the total is what was paid.
+            let total = only(&|it| it.is_numeric() && it.name.eq_ignore_ascii_case("total"));
+            let sole = || money(table).and_then(|found| only(&|it| it.name == found.name));
+            let found = total.or_else(sole).or_else(|| only(&|it| it.is_numeric() && has_word(it)))?;
+            table.columns[found].all_are(|cell| !cell.starts_with('-')).then_some(found)
+        }
+        _ => only(&is_whole).or_else(|| only(&has_word)),
+    }
+}
+
+/// For each column, the runs of words that name it. Exact names come first, and no other column takes their words.
+pub fn named(sentence: &Sentence, table: &Table) -> Vec<Runs> {
+    let own: Vec<_> = table.columns.iter().map(|column| words(&column.name)).collect();
+    let exact = |column: &Column| {
+        let path = column.reference.strip_prefix('.').filter(|path| path.contains('.'));
+        let is_hidden = column.name.starts_with('_') && ["_line", super::lines::CLOCK].contains(&column.name.as_str());
+        let names = [column.name.as_str()].into_iter().chain(path).filter(|_| !is_hidden);
+        Vec::from_iter(names.flat_map(|name| mentions(sentence, name)))
+    };
+    let mut runs: Vec<Runs> = table.columns.iter().map(exact).collect();
+    let taken: Runs = runs.concat();
+    for (at, token) in sentence.tokens.iter().enumerate() {
+        let is_free = |end: usize| !taken.iter().any(|&(from, to)| from <= at && end <= to);
+        let spelled = (0..own.len()).find_map(|index| {
+            let keys = sentence.tokens.get(at..at + own[index].len())?.iter().map(|it| &it.key);
+            (own[index].len() > 1 && keys.eq(&own[index])).then_some((index, at + own[index].len()))
+        });
+        // "First and last name".
+        let shares = |index: &usize| {
+            sentence.is(at + 1, "=and")
+                && sentence.tokens.get(at + 3).is_some_and(|noun| own[*index] == [token.key.as_str(), &noun.key])
+        };
+        let spelled = spelled.or_else(|| Some(((0..own.len()).find(shares)?, at + 1)));
+        let by_word = || {
+            let has = |index: &usize| {
+                own[*index].contains(&token.key) && !table.columns[*index].name.starts_with('_')
+                    || (!sentence.is_known(at) && spelling::is_slip(&token.text, &table.columns[*index].name))
+            };
+            let mut fitting = Vec::from_iter((0..own.len()).filter(has));
+            // `customer` is rather `customer_name` than `customer_id`.
+            if fitting.len() > 1 {
+                fitting.retain(|&index| own[index] == [token.key.as_str(), "nam"]);
+            }
+            let [index] = fitting[..] else { return None };
+            (token.key.len() > 1 && !sentence.is(at, "queries:_vague|_glue|_article|_link")).then_some((index, at + 1))
+        };
+        // "Ids", where there is one such column.
+        let by_word = || {
+            let [index] = Vec::from_iter((0..own.len()).filter(|&it| is_id(&table.columns[it])))[..] else {
+                return by_word();
+            };
+            if sentence.is(at, "'id|'ids") { Some((index, at + 1)) } else { by_word() }
+        };
+        let by_group = sentence.concepts[at].iter().filter_map(|(concept, end)| {
+            let index = of_group(sentence, table, concept.strip_prefix(GROUP)?)?;
+            // Revenue is not the sum of prices, and a salary is not spent.
+            let is_other = concept.ends_with("money")
+                && sentence.is(at, "=revenu|'sales|=incom|=turnover")
+                && own[index].iter().any(|word| ["pric", "cost", "salary"].contains(&word.as_str()));
+            // "The cost column" is a header, and not what one means.
+            (!is_other && !sentence.is(*end, "'column")).then_some((index, *end))
+        });
+        let found = spelled.or_else(|| by_group.clone().filter(|it| it.1 > at + 1).max_by_key(|it| it.1));
+        if let Some((index, end)) =
+            found.or_else(by_word).or_else(|| by_group.clone().next()).filter(|it| is_free(it.1))
+        {
+            runs[index].push((at, end));
+            runs[index].extend(sentence.ends(end, "_fieldnoun").map(|end| (at, end)));
+        }
+    }
+    runs
+}
+
+/// Where the request calls the records something, and whether that is their own name.
+pub fn nouns(sentence: &Sentence, table: &Table, is_log: bool) -> Vec<(usize, usize, bool)> {
+    let mut own = words(&table.name);
+    own.retain(|word| word.len() > 2 && !word.contains(char::is_numeric));
+    // With `order_id` first, the records are orders.
+    let key = table.columns.first().filter(|it| is_id(it) && it.is_distinct());
+    own.extend(key.and_then(|it| words(&it.name).into_iter().next()).filter(|word| word.len() > 2));
+    let is_name = |it: &Column| is_of(sentence, it, "queries:_like-label") || it.name.eq_ignore_ascii_case("item");
+    let has_names = table.columns.iter().any(|it| is_name(it) && !it.reference.contains("(SELECT "));
+    let has_money = table.columns.iter().any(|it| it.is_numeric() && is_of(sentence, it, "queries:_like-money"));
+    // In a database, such a word is more likely another table.
+    let is_alone = !table.columns.iter().any(|it| it.reference.starts_with('['));
+    let is_alone = is_alone || table.columns.iter().any(|it| it.reference.starts_with("CAST"));
+    let kinds = [
+        ("queries:_row", true),
+        ("queries:_person|queries:_work", has_names && is_alone),
+        ("queries:_deal", has_money && is_alone),
+        ("queries:_logged", is_log),
+        ("'addresses|'emails|'statements", table.name.is_empty() && !is_log),
+    ];
+    let mut found = Vec::from_iter(mentions(sentence, &table.name).into_iter().map(|(start, end)| (start, end, true)));
+    for (at, token) in sentence.tokens.iter().enumerate() {
+        found.extend((own.contains(&token.key) && !sentence.is(at, "_weighty")).then_some((at, at + 1, true)));
+        let ends = kinds.iter().filter(|(_, fits)| *fits).filter_map(|(classes, _)| sentence.end(at, classes));
+        found.extend(ends.max().map(|end| (at, end, false)));
+    }
+    found
+}

@@ -1,0 +1,65 @@
+//! Questions about records that no entry has a phrasing for, put together from their pieces.
+//!
+//! ```text
+//! tables that may be meant -> pieces that cover every word -> a plan -> awk, jq or SQL
+//! ```
+//!
+//! The words are in `data/queries.txt`.
+
+mod awk;
+pub mod columns;
+pub mod conditions;
+mod grep;
+mod jq;
+mod lines;
+mod pieces;
+mod plan;
+mod said;
+mod sql;
+mod tables;
+pub mod test;
+
+use sayso_core::Shell;
+
+use crate::answer::Answer;
+use crate::sentence::Sentence;
+use plan::Plan;
+use tables::{Format, Source};
+
+const ENTRY: &str = "records.query";
+
+/// There is no answer when two tables could give one.
+pub fn answer(sentence: &Sentence) -> Option<Answer> {
+    if matches!(sentence.place.shell, Shell::PowerShell | Shell::Cmd) {
+        return None;
+    }
+    let sources = tables::candidates(sentence);
+    let mut plans: Vec<_> = sources.iter().filter_map(|it| Some((it, pieces::read(sentence, it)?))).collect();
+    let fewest = plans.iter().map(|(source, plan)| plan.joins(source)).min()?;
+    plans.retain(|(source, plan)| plan.joins(source) == fewest);
+    let [(source, plan)] = &plans[..] else { return None };
+    let mut ways = write(source, plan, sentence.place.shell).into_iter().flatten();
+    Some(Answer {
+        steps: ways.find(|steps| steps.iter().all(|step| sentence.place.has_programs(step)))?,
+        explanation: plan.explanation(&source.table),
+        entry: ENTRY.into(),
+        only_looks: plan.output.is_none(),
+    })
+}
+
+/// The ways to do it, best first.
+fn write(source: &Source, plan: &Plan, shell: Shell) -> Vec<Option<Vec<String>>> {
+    match &source.format {
+        Format::Separated(_) => vec![awk::write(source, plan, shell)],
+        Format::Lines(_) => vec![grep::write(source, plan, shell), awk::write(source, plan, shell)],
+        Format::Json(records) => vec![jq::write(source, records, plan, shell)],
+        Format::Database => vec![sql::write(source, plan, shell)],
+        Format::Quoted(_) => {
+            let unquoted = source.unquoted().filter(|_| plan.output.is_none());
+            let mut ways = vec![unquoted.and_then(|it| awk::write(&it, plan, shell)), sql::write(source, plan, shell)];
+            // Only SQLite prints whole records as CSV again.
+            ways.rotate_left(usize::from(plan.measure.is_none() && plan.shown.is_empty()));
+            ways
+        }
+    }
+}

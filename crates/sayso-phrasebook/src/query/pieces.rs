@@ -1,0 +1,265 @@
+//! Cuts a question into pieces that cover every word.
+
+use super::conditions::{self, Filter, Subject, ranges};
+use super::plan::{self, Figure, Plan};
+use super::tables::Source;
+use super::test::Test;
+use super::{columns, lines};
+use crate::sentence::Sentence;
+use crate::values::paths;
+
+/// The cuttings that are tried, best first.
+const MAX_TRIES: usize = 60;
+const MAX_STEPS: usize = 2000;
+const SPARE: &str = "_glue|_article|_filler|_link|_asking|_stated|_aside|show|queries:_idle";
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Field {
+    pub column: usize,
+    pub is_plural: bool,
+    /// It is said or named as something that adds up.
+    pub is_additive: bool,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Piece {
+    Spare,
+    File,
+    Output(String),
+    Noun {
+        is_own: bool,
+        is_plural: bool,
+    },
+    Field(Field),
+    /// The number of a filter.
+    Filter(usize),
+    Or,
+    Count,
+    Tally,
+    Figure(Figure),
+    /// "Total", which counts before a noun and adds up before a field.
+    Total,
+    Share,
+    Unique,
+    Each,
+    /// "Monthly".
+    Period(usize),
+    By,
+    Sort,
+    SortBy,
+    Alphabetical,
+    /// Here and below, `true` is from the highest down.
+    Direction(bool),
+    /// "Newest first": a column and a direction.
+    Order(usize, bool),
+    Extreme(bool),
+    Most(bool),
+    Commonest(bool),
+    Top(bool),
+    /// "Cheapest".
+    Ranked(usize, bool),
+    First,
+    Last,
+    Number(u64),
+    /// "More than 3", before a noun.
+    Bound(Test),
+    Only,
+    Who,
+}
+
+const KEYWORDS: [(&str, Piece); 28] = [
+    ("queries:_count", Piece::Count),
+    ("queries:_tally", Piece::Tally),
+    ("queries:_sum", Piece::Figure(Figure::Sum)),
+    ("queries:_average", Piece::Figure(Figure::Average)),
+    ("queries:_median", Piece::Figure(Figure::Median)),
+    ("queries:_total", Piece::Total),
+    ("queries:_share", Piece::Share),
+    ("queries:_unique", Piece::Unique),
+    ("queries:_each", Piece::Each),
+    ("queries:_by", Piece::By),
+    ("queries:_sortby", Piece::SortBy),
+    ("queries:_sort", Piece::Sort),
+    ("queries:_alphabetical", Piece::Alphabetical),
+    ("queries:_down", Piece::Direction(true)),
+    ("queries:_up", Piece::Direction(false)),
+    ("queries:_commonest", Piece::Commonest(true)),
+    ("queries:_rarest", Piece::Commonest(false)),
+    ("queries:_highest", Piece::Extreme(true)),
+    ("queries:_lowest", Piece::Extreme(false)),
+    ("queries:_most", Piece::Most(true)),
+    ("queries:_fewest", Piece::Most(false)),
+    ("queries:_top", Piece::Top(true)),
+    ("queries:_bottom", Piece::Top(false)),
+    ("queries:_first", Piece::First),
+    ("queries:_last", Piece::Last),
+    ("queries:_only", Piece::Only),
+    ("queries:_who", Piece::Who),
+    ("=or", Piece::Or),
+];
+
+pub struct Question<'s, 'a> {
+    pub sentence: &'s Sentence<'a>,
+    pub source: &'s Source,
+    pub filters: Vec<Filter>,
+    /// For each token, the pieces that may start at it with their ends, likeliest first.
+    choices: Vec<Vec<(usize, Piece)>>,
+}
+
+pub fn read(sentence: &Sentence, source: &Source) -> Option<Plan> {
+    let (table, text) = (&source.table, source.text());
+    let is_log = text.is_some_and(|it| [lines::Kind::Log, lines::Kind::Access].contains(&it.kind));
+    let (names, nouns) = (columns::named(sentence, table), columns::nouns(sentence, table, is_log));
+    let runs = Vec::from_iter(nouns.iter().map(|&(start, end, _)| (start, end)));
+    let own = text.map_or(Vec::new(), |text| lines::filters(sentence, table, text));
+    let filters = conditions::find(&Subject { sentence, table, names: &names, nouns: &runs }, own);
+    let mut question = Question { sentence, source, filters, choices: Vec::new() };
+    question.choices = (0..sentence.tokens.len()).map(|at| question.choices_at(at, &names, &nouns)).collect();
+    question.cut(0, &mut Vec::new(), &mut (MAX_TRIES, MAX_STEPS))
+}
+
+impl Question<'_, '_> {
+    fn cut(&self, at: usize, pieces: &mut Vec<Piece>, budget: &mut (usize, usize)) -> Option<Plan> {
+        let Some(choices) = self.choices.get(at) else {
+            budget.0 = budget.0.checked_sub(1)?;
+            return plan::make(self, pieces);
+        };
+        choices.iter().find_map(|(end, piece)| {
+            budget.1 = budget.1.checked_sub(1)?;
+            pieces.push(piece.clone());
+            let plan = self.cut(*end, pieces, budget);
+            pieces.pop();
+            plan
+        })
+    }
+
+    fn choices_at(&self, at: usize, names: &[columns::Runs], nouns: &[(usize, usize, bool)]) -> Vec<(usize, Piece)> {
+        let (sentence, source) = (self.sentence, self.source);
+        let is_plural = |end: usize| {
+            let word = &sentence.tokens[end - 1].text;
+            (word.ends_with('s') && !word.ends_with("ss") && !word.ends_with("us")) || word == "people"
+        };
+        // Falling back on a shorter condition would read the rest of it as something else.
+        let filters = self.filters.iter().enumerate().filter(|(_, it)| it.start == at);
+        let mut choices = Vec::from_iter(
+            filters.min_by_key(|(_, it)| usize::MAX - it.end).map(|(index, it)| (it.end, Piece::Filter(index))),
+        );
+        let is_condition = !choices.is_empty();
+        choices.extend(self.output(at));
+        choices.extend(KEYWORDS.iter().filter_map(|(class, piece)| Some((sentence.end(at, class)?, piece.clone()))));
+        choices.extend(self.adjectives(at));
+        let noun = |is_own: bool| {
+            let found = nouns.iter().filter(move |it| it.0 == at && it.2 == is_own);
+            found.map(move |&(_, end, _)| (end, Piece::Noun { is_own, is_plural: is_plural(end) }))
+        };
+        let mut fields = Vec::new();
+        for (column, runs) in names.iter().enumerate() {
+            let own = &source.table.columns[column];
+            let is_additive =
+                sentence.is(at, "queries:_additive") || columns::is_of(sentence, own, "queries:_additive");
+            let field = |end| Field { column, is_plural: is_plural(end), is_additive: is_additive && own.is_numeric() };
+            fields.extend(runs.iter().filter(|run| run.0 == at).map(|&(_, end)| (end, Piece::Field(field(end)))));
+        }
+        // Two columns of one name, such as `home.city` and `work.city`.
+        if fields.iter().any(|one| fields.iter().any(|other| one.0 == other.0 && one.1 != other.1)) {
+            return Vec::new();
+        }
+        let is_grounded = is_condition || !fields.is_empty();
+        // With no column of names, "just the names" are those of what the records are.
+        let label = source.table.columns.first().filter(|it| it.is_distinct() && !it.is_numeric() && !it.is_dated());
+        if label.is_some() && fields.is_empty() && sentence.is(at, "'names") && sentence.follows(at, "queries:_only") {
+            fields.push((at + 1, Piece::Field(Field { column: 0, is_plural: true, is_additive: false })));
+        }
+        choices.extend(noun(true));
+        choices.extend(fields);
+        choices.extend(noun(false).filter(|_| !is_grounded || sentence.is(at, "queries:_row|queries:_logged")));
+        let files = sentence.values("file");
+        let files = files.iter().filter(|it| it.start == at && it.text() == source.path);
+        choices.extend(files.map(|it| (it.end, Piece::File)));
+        choices.extend(self.amounts(at, nouns));
+        let is_small = sentence.is(at, "_glue|_article|_link") && !sentence.tokens[at].is_distinctive(at);
+        let is_taken = (is_grounded && !is_small) || choices.iter().any(|it| !matches!(it.1, Piece::By | Piece::Who));
+        let spare = sentence.ends(at, SPARE).chain(sentence.ends(at, "queries:_header|tables:nohead|ignorecas"));
+        let longest = choices.iter().map(|it| it.0).max().unwrap_or(0);
+        let mut ends = Vec::from_iter(spare.filter(|&end| {
+            !is_taken || end > longest || (is_small && !is_condition && end == at + 1 && longest == end)
+        }));
+        ends.sort_unstable();
+        ends.dedup();
+        choices.extend(ends.into_iter().map(|end| (end, Piece::Spare)));
+        // "In total" says no more after "how many" or "how much".
+        if sentence.says("queries:_count|queries:_sum") {
+            choices.extend(
+                sentence.end(at, "queries:_altogether").filter(|_| !is_grounded).map(|end| (end, Piece::Spare)),
+            );
+        }
+        choices.sort_by_key(|(end, _)| usize::MAX - end);
+        if is_condition {
+            let end = choices[0].0;
+            choices.retain(|(other, piece)| *other == end && !matches!(piece, Piece::Noun { is_own: false, .. }));
+            choices.truncate(1);
+        }
+        choices
+    }
+
+    /// "Cheapest", "newest first" and "monthly" say which column they are about.
+    fn adjectives(&self, at: usize) -> Vec<(usize, Piece)> {
+        let (sentence, table) = (self.sentence, &self.source.table);
+        let column = |group: &str| {
+            let found = columns::of_group(sentence, table, group);
+            let found =
+                if group == "size" { found.or_else(|| columns::of_group(sentence, table, "money")) } else { found };
+            found.filter(|&it| table.columns[it].is_numeric() || table.columns[it].is_dated())
+        };
+        let piece = |(concept, end): &(String, usize)| {
+            let (kind, group) = concept.strip_prefix("queries:_")?.split_once('-').unwrap_or((&concept[9..], ""));
+            let piece = match kind {
+                "high" | "low" => Piece::Ranked(column(group)?, kind == "high"),
+                "later" | "earlier" => match column("age").filter(|_| sentence.is(at, "'oldest")) {
+                    Some(age) => Piece::Order(age, true),
+                    None => Piece::Order(column("when")?, kind == "later"),
+                },
+                "period" => Piece::Period(table.columns.iter().position(|it| it.name.eq_ignore_ascii_case(group))?),
+                _ => return None,
+            };
+            Some((*end, piece))
+        };
+        sentence.concepts[at].iter().filter_map(piece).collect()
+    }
+
+    fn amounts(&self, at: usize, nouns: &[(usize, usize, bool)]) -> Option<(usize, Piece)> {
+        const MAX_LIMIT: u64 = 100;
+        let sentence = self.sentence;
+        let bound = ranges::bound(sentence, at).filter(|(end, _)| nouns.iter().any(|noun| noun.0 == *end));
+        let limit = || {
+            let number = sentence.values("n").iter().find(|it| it.start == at)?.text().parse().ok()?;
+            const RANKS: &str = "queries:_top|queries:_bottom|queries:_first|queries:_last|highest|lowest|newest|oldest|queries:_most|queries:_fewest|queries:_highest|queries:_lowest|queries:_commonest|queries:_rarest";
+            let ranks = |at: usize| sentence.is(at, RANKS) || !self.adjectives(at).is_empty();
+            let is_limit = (at > 0 && ranks(at - 1))
+                || (at + 1 < sentence.tokens.len() && ranks(at + 1))
+                || sentence.follows(at, "'the|'which");
+            ((1..=MAX_LIMIT).contains(&number) && is_limit && !sentence.is(at, "'one"))
+                .then_some((at + 1, Piece::Number(number)))
+        };
+        bound.map(|(end, test)| (end, Piece::Bound(test))).or_else(limit)
+    }
+
+    /// "Save" is spare where "to south.csv" follows somewhere.
+    fn output(&self, at: usize) -> Option<(usize, Piece)> {
+        let sentence = self.sentence;
+        let files = sentence.values("new");
+        let is_file =
+            |it: &&crate::values::Span| sentence.tokens[it.end - 1].is_path_like() && paths::is_output(sentence, it);
+        let target = |at: usize| {
+            let start = sentence.skip(sentence.end(at, "to|_within|as")?, "_article");
+            files.iter().filter(is_file).find(|it| it.start == start)
+        };
+        if !sentence.says("_save|queries:_export") {
+            return None;
+        }
+        let verb = sentence
+            .end(at, "_save|queries:_export")
+            .filter(|_| (at..sentence.tokens.len()).any(|at| target(at).is_some()));
+        target(at).map(|it| (it.end, Piece::Output(it.text().into()))).or(verb.map(|end| (end, Piece::Spare)))
+    }
+}
