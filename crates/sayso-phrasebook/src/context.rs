@@ -6,7 +6,7 @@ use crate::ground::shape;
 use crate::selection;
 use crate::sentence::Sentence;
 use crate::tokens::Token;
-use crate::values::{Span, records};
+use crate::values::{Span, passages, records};
 
 /// Where a concept starts, the concept, and where it ends.
 type Meaning = (usize, &'static str, usize);
@@ -25,7 +25,10 @@ pub fn refine(sentence: &mut Sentence) {
     if !sentence.says("_foreign") {
         for at in Vec::from_iter((0..sentence.tokens.len()).filter(|&at| sentence.is(at, "_borrowed"))) {
             sentence.concepts[at].retain(|(concept, end)| {
-                *end > at + 1 || concept.starts_with('=') || ["_asking", "_link", "_story"].contains(&concept.as_str())
+                *end > at + 1
+                    || concept.starts_with('=')
+                    || concept.starts_with("rewording:")
+                    || ["_asking", "_link", "_story"].contains(&concept.as_str())
             });
         }
     }
@@ -37,6 +40,7 @@ pub fn refine(sentence: &mut Sentence) {
     let gained: Vec<_> = phrases
         .chain(echoes(sentence))
         .chain(list_items(sentence))
+        .chain(assignments(sentence))
         .chain(column_notes(sentence))
         .chain(motives(sentence))
         .chain(words)
@@ -73,7 +77,9 @@ fn echoes(sentence: &Sentence) -> Vec<Meaning> {
         let is_echo = |token: &Token| {
             !token.is_quoted && token.text == stem && (is_table || (ending == "txt" && stem.ends_with('s')))
         };
-        for at in (0..sentence.tokens.len()).filter(|&at| is_echo(&sentence.tokens[at]) && !sentence.is(at, "_verb")) {
+        for at in (0..sentence.tokens.len()).filter(|&at| {
+            is_echo(&sentence.tokens[at]) && !sentence.is(at, "_verb") && !sentence.is(at + 1, "'between")
+        }) {
             meanings.extend([(at, "_asking", at + 1), (at, "lin", at + 1)]);
             meanings.extend(is_table.then_some([(at, "'rows", at + 1), (at, "=row", at + 1)]).into_iter().flatten());
         }
@@ -100,6 +106,25 @@ fn list_items(sentence: &Sentence) -> Vec<Meaning> {
         [(at, "lin", at + 1), (at, word, at + 1)]
     };
     nouns.into_iter().filter(fits).flat_map(meanings).collect()
+}
+
+/// "Change DEBUG to 0" sets a value where the file has a line that assigns `DEBUG`, and does not replace the word.
+fn assignments(sentence: &Sentence) -> Vec<Meaning> {
+    let is_ordered =
+        sentence.says("'change|'set|'update|'switch") && sentence.says("'to") && !sentence.says("_every|'everywhere");
+    let text = if is_ordered { passages::contents(sentence) } else { return Vec::new() };
+    let is_config = !sentence.values("settingsfile").is_empty();
+    let assigns = |line: &str, name: &str| {
+        let line = ["export ", "const ", "let ", "var "]
+            .iter()
+            .fold(line.trim_start(), |it, word| it.trim_start_matches(word));
+        line.strip_prefix(name)
+            .is_some_and(|rest| rest.trim_start().starts_with('=') || (is_config && rest.starts_with([':', ' '])))
+    };
+    let is_key = |at: &usize| {
+        sentence.follows(*at, "chang") && text.lines().any(|line| assigns(line, &sentence.tokens[*at].text))
+    };
+    (0..sentence.tokens.len()).filter(is_key).map(|at| (at, "_assigned", at + 1)).collect()
 }
 
 /// "Price is the third column" and "the columns are id and price" add nothing when the header agrees.

@@ -7,10 +7,10 @@ use crate::answer::{self, Answer};
 use crate::book::{Element, fields};
 use crate::ground::Ground;
 use crate::ground::shape::{self, Shape};
-use crate::matcher::{self, Match};
+use crate::matcher::{self, Match, OUTPUT};
 use crate::nearest::{self, Example};
 use crate::sentence::Sentence;
-use crate::{Phrasebook, Place, parts, rewording, tokens};
+use crate::{Phrasebook, Place, parts, query, rewording, tokens};
 
 /// No entry accounts for more, and each word costs a look at the disk.
 const MAX_TOKENS: usize = 48;
@@ -94,7 +94,11 @@ impl<'a> Reading<'a> {
 }
 
 pub(crate) fn as_it_stands(sentence: &Sentence) -> Vec<Answer> {
-    complete(sentence).map_or_else(|| Vec::from_iter(in_parts(sentence, MAX_PARTS)), |(answers, _)| answers)
+    let Some((answers, found)) = complete(sentence) else { return Vec::from_iter(in_parts(sentence, MAX_PARTS)) };
+    // Records that are saved as a table or a document need its header or its brackets, which a listing lacks.
+    let is_table = |path: &String| [".csv", ".tsv", ".json"].iter().any(|ending| path.ends_with(ending));
+    let saves = found.slots.iter().any(|(slot, value)| *slot == OUTPUT && value.items.iter().any(is_table));
+    (saves && found.entry.lists).then(|| query::answer(sentence)).flatten().map_or(answers, |answer| vec![answer])
 }
 
 /// The answers, and the reading that gave the first.

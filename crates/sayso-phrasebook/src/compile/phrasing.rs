@@ -7,7 +7,7 @@ use super::stem::key;
 
 const SLOT_TYPES: &str = "path paths file folder new news target files text term words name user branch process \
     package packages arithmetic variable destination filename anytext host url n nth port range size age date mode column key ext kinds glob \
-    source dbtable field filter setting listed";
+    source dbtable field filter setting listed digest sumlist";
 
 #[derive(Default)]
 pub struct Lexicon {

@@ -2,6 +2,7 @@
 
 use sayso_core::Shell;
 
+use super::lines::ADDRESS;
 use super::plan::{Figure, Key, Measure, Plan};
 use super::tables::{Format, Source};
 use super::test::Language;
@@ -29,7 +30,15 @@ pub fn write(source: &Source, plan: &Plan, shell: Shell) -> Option<Vec<String>> 
         let options = separator.map(|it| {
             format!(" -F {}{}", word(it), if joins { format!(" -v OFS={}", word(it)) } else { String::new() })
         });
-        let prelude = if program.contains("quoted[") { r#"{ split($0, quoted, "\"") } "# } else { "" };
+        let uses =
+            |start: &str| plan.columns().into_iter().any(|it| source.table.columns[it].reference.starts_with(start));
+        let prelude = match () {
+            () if uses("quoted[") => r#"{ split($0, quoted, "\"") } "#,
+            () if uses(ADDRESS) => {
+                r#"{ address = match($0, /[0-9]+\.[0-9]+\.[0-9]+\.[0-9]+/) ? substr($0, RSTART, RLENGTH) : "" } "#
+            }
+            () => "",
+        };
         let program = quote::single(&format!("{prelude}{}", program.trim()), shell);
         format!("{before}awk{} {program}{operand}", options.unwrap_or_default())
     };
@@ -42,7 +51,7 @@ pub fn write(source: &Source, plan: &Plan, shell: Shell) -> Option<Vec<String>> 
             )
         }
         Some(measure) if plan.group.is_some() => grouped(source, plan, measure)?,
-        Some(measure) => single(source, measure),
+        Some(measure) => single(source, measure, &number(plan)),
         None => rows(source, plan),
     };
     let pattern = Vec::from_iter(header.into_iter().chain(conditions)).join(" && ");
@@ -87,14 +96,18 @@ fn rows(source: &Source, plan: &Plan) -> (String, String) {
     )
 }
 
-fn single(source: &Source, measure: Measure) -> (String, String) {
+fn number(plan: &Plan) -> String {
+    plan.decimals.map_or("%.12g".into(), |places| format!("%.{places}f"))
+}
+
+fn single(source: &Source, measure: Measure, number: &str) -> (String, String) {
     let Measure::Of(figure, column) = measure else { return ("{ n++ } END { print n + 0 }".into(), String::new()) };
     let field = &source.table.columns[column].reference;
     let print = format!("{{ print {field} }}");
     match figure {
-        Figure::Sum => (format!(r#"{{ sum += {field} }} END {{ printf "%.15g\n", sum }}"#), String::new()),
+        Figure::Sum => (format!(r#"{{ sum += {field} }} END {{ printf "{number}\n", sum }}"#), String::new()),
         Figure::Average => {
-            (format!(r#"{{ sum += {field}; n++ }} END {{ if (n) printf "%.10g\n", sum / n }}"#), String::new())
+            (format!(r#"{{ sum += {field}; n++ }} END {{ if (n) printf "{number}\n", sum / n }}"#), String::new())
         }
         Figure::Median => {
             let middle = "{ v[NR] = $1 } END { if (NR) print (v[int((NR + 1) / 2)] + v[int(NR / 2) + 1]) / 2 }";
@@ -107,7 +120,8 @@ fn single(source: &Source, measure: Measure) -> (String, String) {
 
 fn grouped(source: &Source, plan: &Plan, measure: Measure) -> Option<(String, String)> {
     let group = &source.table.columns[plan.group?];
-    let (key, mut value) = (&group.reference, "v[k]");
+    let key = Vec::from_iter(plan.groups().map(|it| source.table.columns[it].reference.as_str())).join(r#" "\t" "#);
+    let (mut value, number) = ("v[k]", number(plan));
     let step = match measure {
         Measure::Of(figure, column) => {
             let field = &source.table.columns[column].reference;
@@ -131,8 +145,8 @@ fn grouped(source: &Source, plan: &Plan, measure: Measure) -> Option<(String, St
     let bound = plan.bound.as_ref().map(|test| format!("if ({}) ", test.write(Language::Awk, &measured)));
     let (order, is_down) = plan.order?;
     let (line, pipe) = match order {
-        Key::Measure => (format!(r#""%.12g\t%s\n", {value}, k"#), sort(true, is_down, false)),
-        Key::Column(_) => (format!(r#""%s\t%.12g\n", k, {value}"#), sort(group.is_numeric(), is_down, false)),
+        Key::Measure => (format!(r#""{number}\t%s\n", {value}, k"#), sort(true, is_down, false)),
+        Key::Column(_) => (format!(r#""%s\t{number}\n", k, {value}"#), sort(group.is_numeric(), is_down, false)),
     };
     let cut = [" | cut -f 1", " | cut -f 2"][usize::from(order == Key::Measure)];
     let action = format!("{{ {step} }} END {{ for (k in v) {}printf {line} }}", bound.unwrap_or_default());

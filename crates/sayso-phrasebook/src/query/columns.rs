@@ -1,5 +1,7 @@
 //! The words that name a column or the records themselves, short of the exact name.
 
+use std::collections::BTreeSet;
+
 use crate::compile::stem;
 use crate::ground::records::{Column, Table};
 use crate::rewording::spelling;
@@ -32,6 +34,14 @@ pub fn is_of(sentence: &Sentence, column: &Column, class: &str) -> bool {
 
 pub fn is_id(column: &Column) -> bool {
     words(&column.name).last().is_some_and(|word| ["id", "no", "number", "num"].contains(&word.as_str()))
+        || is_serial(column)
+}
+
+/// 1, 2, 3 and so on, whatever its name.
+fn is_serial(column: &Column) -> bool {
+    let numbers = column.cells.iter().map(|cell| cell.parse::<usize>().ok());
+    column.cells.len() > 9
+        && [0, 1].into_iter().any(|first| numbers.clone().zip(first..).all(|(it, due)| it == Some(due)))
 }
 
 pub fn may_be_said(sentence: &Sentence, name: &str) -> bool {
@@ -76,7 +86,9 @@ pub fn named(sentence: &Sentence, table: &Table) -> Vec<Runs> {
     let exact = |column: &Column| {
         let path = column.reference.strip_prefix('.').filter(|path| path.contains('.'));
         let is_hidden = column.name.starts_with('_') && ["_line", super::lines::CLOCK].contains(&column.name.as_str());
-        let names = [column.name.as_str()].into_iter().chain(path).filter(|_| !is_hidden);
+        // `customer.name` is the customer.
+        let owner = path.and_then(|path| path.strip_suffix(".name"));
+        let names = [column.name.as_str()].into_iter().chain(path).chain(owner).filter(|_| !is_hidden);
         Vec::from_iter(names.flat_map(|name| mentions(sentence, name)))
     };
     let mut runs: Vec<Runs> = table.columns.iter().map(exact).collect();
@@ -141,7 +153,9 @@ pub fn nouns(sentence: &Sentence, table: &Table, is_log: bool) -> Vec<(usize, us
     let key = table.columns.first().filter(|it| is_id(it) && it.is_distinct());
     own.extend(key.and_then(|it| words(&it.name).into_iter().next()).filter(|word| word.len() > 2));
     let is_name = |it: &Column| is_of(sentence, it, "queries:_like-label") || it.name.eq_ignore_ascii_case("item");
-    let has_names = table.columns.iter().any(|it| is_name(it) && !it.reference.contains("(SELECT "));
+    // Where the same few names recur, the records are those people's orders or visits.
+    let is_personal = |it: &Column| BTreeSet::from_iter(it.filled()).len() * 3 > it.cells.len() * 2;
+    let has_names = table.columns.iter().any(|it| is_name(it) && !it.reference.contains("(SELECT ") && is_personal(it));
     let has_money = table.columns.iter().any(|it| it.is_numeric() && is_of(sentence, it, "queries:_like-money"));
     // In a database, such a word is more likely another table.
     let is_alone = !table.columns.iter().any(|it| it.reference.starts_with('['));
@@ -149,6 +163,7 @@ pub fn nouns(sentence: &Sentence, table: &Table, is_log: bool) -> Vec<(usize, us
     let kinds = [
         ("queries:_row", true),
         ("queries:_person|queries:_work", has_names && is_alone),
+        ("'people|'persons|'respondents|'participants", of_group(sentence, table, "age").is_some() && key.is_some()),
         ("queries:_deal", has_money && is_alone),
         ("queries:_logged", is_log),
         ("'addresses|'emails|'statements", table.name.is_empty() && !is_log),

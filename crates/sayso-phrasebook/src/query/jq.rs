@@ -16,18 +16,19 @@ pub fn write(source: &Source, records: &str, plan: &Plan, shell: Shell) -> Optio
     let mut stages = vec![if is_whole { format!("[{each}]") } else { format!("[{each} | select({condition})]") }];
     let limit = plan.limit.map(|n| if plan.is_from_end { format!(".[-{n}:]") } else { format!(".[:{n}]") });
     let reverse = plan.order.filter(|(_, is_down)| *is_down).map(|_| "reverse".to_owned());
+    let rounding = plan.decimals.map_or(String::new(), |places| format!(" | . * 1e{places} | round / 1e{places}"));
     let is_array = plan.saves(".json");
     match (plan.measure, plan.group) {
         (Some(Measure::Share), _) => stages.push(format!("100 * (map(select({condition})) | length) / length")),
-        (Some(measure), None) => stages.push(figure(columns, measure)),
-        (Some(measure), Some(group)) => {
-            let key = &columns[group].reference;
-            stages.push(format!("group_by({key}) | map([(.[0] | {key}), ({})])", figure(columns, measure)));
-            let measured = Column { name: String::new(), reference: ".[1]".into(), cells: Vec::new() };
+        (Some(measure), None) => stages.push(figure(columns, measure) + &rounding),
+        (Some(measure), Some(_)) => {
+            let key = Vec::from_iter(plan.groups().map(|it| columns[it].reference.as_str())).join(", ");
+            stages.push(format!("group_by({key}) | map([(.[0] | {key}), ({}{rounding})])", figure(columns, measure)));
+            let measured = Column { name: String::new(), reference: ".[-1]".into(), cells: Vec::new() };
             stages.extend(
                 plan.bound.as_ref().map(|test| format!("map(select({}))", test.write(Language::Jq, &measured))),
             );
-            stages.extend(plan.order.filter(|(key, _)| *key == Key::Measure).map(|_| "sort_by(.[1])".into()));
+            stages.extend(plan.order.filter(|(key, _)| *key == Key::Measure).map(|_| "sort_by(.[-1])".into()));
             stages.extend(reverse.into_iter().chain(limit));
             stages.push(if plan.is_bare { ".[][0]" } else { ".[] | @tsv" }.into());
         }

@@ -10,6 +10,8 @@ use crate::sentence::Sentence;
 
 /// The column of the time of day. No request says this name.
 pub const CLOCK: &str = "_clock";
+/// The `awk` variable for the first IP address of a line.
+pub const ADDRESS: &str = "address";
 /// The column of the whole line, which is the first.
 const WHOLE: &str = "_line";
 const LEVELS: [&str; 9] = ["ERROR", "WARN", "WARNING", "INFO", "DEBUG", "FATAL", "CRITICAL", "TRACE", "NOTICE"];
@@ -74,6 +76,13 @@ pub fn learn(sentence: &Sentence, path: &Path) -> Option<(Table, Text)> {
             columns.push(column("level", &format!("${at}"), &|_| None));
             columns.push(column("message", &format!("substr($0, index($0, ${at}))"), &|_| None));
         }
+        if lines
+            .iter()
+            .flatten()
+            .any(|word| word.rsplit('=').next().is_some_and(|it| it.parse::<std::net::Ipv4Addr>().is_ok()))
+        {
+            columns.push(column("ip", ADDRESS, &|_| None));
+        }
         Kind::Log
     } else if mostly(&|words| words.len() == 1) && !sentence.says("_fieldnoun") {
         Kind::List
@@ -123,11 +132,14 @@ fn written(sentence: &Sentence, text: &Text, lowered: &str, start: usize) -> Opt
     const OTHER: &str = "queries:_idle|queries:_logged|queries:_row|text:describ";
     let may_border = |at: usize| {
         let token = &sentence.tokens[at];
-        let is_keyword = sentence.concepts[at].iter().any(|(it, _)| it.starts_with("queries:") && !it.contains("-"));
+        let is_keyword = sentence.concepts[at]
+            .iter()
+            .any(|(it, _)| it.starts_with("queries:") && !it.contains('-') && it != "queries:_failed");
         let is_name = token.is_distinctive(at) && token.text.contains(char::is_alphabetic) && token.text.len() > 1;
         let is_word = token.text.len() > 2 && !token.key.is_empty() && !token.text.contains(char::is_numeric);
         let is_address = token.text.parse::<std::net::Ipv4Addr>().is_ok();
         !token.is_quoted
+            && !(sentence.is(at, "queries:_person|queries:_like-ip") && sentence.tokens[at].text.ends_with('s'))
             && !sentence.values("file").iter().any(|file| file.start == at && !file.is_guess)
             && (is_name || is_address || (is_word && !sentence.is_common(at) && !sentence.is(at, OTHER) && !is_keyword))
     };
@@ -174,6 +186,9 @@ fn of_request(sentence: &Sentence, table: &Table, at: usize) -> Option<Filter> {
     }
     match () {
         () if sentence.is(at, "queries:_failed") => filter(at + 1, "status", Test::Number(">=", "400".into())),
+        () if ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD"].contains(&word) => {
+            filter(at + 1, "method", Test::Is(word.into()))
+        }
         () if word.parse::<std::net::IpAddr>().is_ok() => filter(at + 1, "ip", Test::Is(word.into())),
         () if word.starts_with('/') && !sentence.ground.locate(word).is_file() => {
             // A path that is only ever the start of others, such as `/api`, means those.

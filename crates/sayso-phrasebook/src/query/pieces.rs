@@ -63,6 +63,8 @@ pub enum Piece {
     Number(u64),
     /// "More than 3", before a noun.
     Bound(Test),
+    Decimals(usize),
+    Omitted(usize),
     Only,
     Who,
 }
@@ -79,7 +81,7 @@ const KEYWORDS: [(&str, Piece); 28] = [
     ("queries:_each", Piece::Each),
     ("queries:_by", Piece::By),
     ("queries:_sortby", Piece::SortBy),
-    ("queries:_sort", Piece::Sort),
+    ("queries:_sort|'ordered", Piece::Sort),
     ("queries:_alphabetical", Piece::Alphabetical),
     ("queries:_down", Piece::Direction(true)),
     ("queries:_up", Piece::Direction(false)),
@@ -140,20 +142,32 @@ impl Question<'_, '_> {
             (word.ends_with('s') && !word.ends_with("ss") && !word.ends_with("us")) || word == "people"
         };
         // Falling back on a shorter condition would read the rest of it as something else.
-        let filters = self.filters.iter().enumerate().filter(|(_, it)| it.start == at);
+        let filters = self
+            .filters
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| it.start == at && !matches!(self.details(at, names), Some((_, Piece::Omitted(_)))));
         let mut choices = Vec::from_iter(
             filters.min_by_key(|(_, it)| usize::MAX - it.end).map(|(index, it)| (it.end, Piece::Filter(index))),
         );
         let is_condition = !choices.is_empty();
         choices.extend(self.output(at));
         choices.extend(KEYWORDS.iter().filter_map(|(class, piece)| Some((sentence.end(at, class)?, piece.clone()))));
+        // "Orders by region" has the same stems.
+        choices.extend(
+            (sentence.is(at, "'order|'ordered")
+                && sentence.is(at + 1, "'by")
+                && !sentence.follows(at, "highest|lowest|newest|oldest"))
+            .then_some((at + 2, Piece::SortBy)),
+        );
         choices.extend(self.adjectives(at));
+        choices.extend(self.details(at, names));
         let noun = |is_own: bool| {
             let found = nouns.iter().filter(move |it| it.0 == at && it.2 == is_own);
             found.map(move |&(_, end, _)| (end, Piece::Noun { is_own, is_plural: is_plural(end) }))
         };
         let mut fields = Vec::new();
-        for (column, runs) in names.iter().enumerate() {
+        for (column, runs) in names.iter().enumerate().filter(|(column, _)| !source.is_tally(*column)) {
             let own = &source.table.columns[column];
             let is_additive =
                 sentence.is(at, "queries:_additive") || columns::is_of(sentence, own, "queries:_additive");
@@ -187,6 +201,13 @@ impl Question<'_, '_> {
         ends.sort_unstable();
         ends.dedup();
         choices.extend(ends.into_iter().map(|end| (end, Piece::Spare)));
+        choices.extend(self.leads_to_filter(at).then_some((at + 1, Piece::Spare)));
+        // "When did she log in" is not about the log.
+        if sentence.is(at, "=log") && sentence.is(at + 1, "'in|'on|'out") && !is_condition {
+            choices.retain(|(end, piece)| {
+                *piece == Piece::File || (*end == at + 1 && sentence.values("file").iter().any(|it| it.start == at + 2))
+            });
+        }
         // "In total" says no more after "how many" or "how much".
         if sentence.says("queries:_count|queries:_sum") {
             choices.extend(
@@ -227,6 +248,35 @@ impl Question<'_, '_> {
         sentence.concepts[at].iter().filter_map(piece).collect()
     }
 
+    /// "Rounded to 2 decimals" and "without the salary column".
+    fn details(&self, at: usize, names: &[columns::Runs]) -> Option<(usize, Piece)> {
+        let sentence = self.sentence;
+        let rounded = || {
+            let (end, places) = ranges::number(sentence, sentence.skip(at, "queries:_rounded|'to|'with"))?;
+            Some((sentence.end(end, "queries:_decimals")?, Piece::Decimals(places.parse().ok().filter(|it| *it < 10)?)))
+        };
+        let omitted = || {
+            let start = sentence.skip(sentence.end(at, "'without|'except|'minus|'excluding")?, "_article");
+            let is_said = |run: &&(usize, usize)| run.0 == start && sentence.is(run.1 - 1, "_fieldnoun");
+            names
+                .iter()
+                .enumerate()
+                .find_map(|(column, runs)| Some((runs.iter().find(is_said)?.1, Piece::Omitted(column))))
+        };
+        rounded().or_else(omitted)
+    }
+
+    /// "By" before a value, and "collect" or "signed" beside a condition on `collector` or `signup_date`.
+    fn leads_to_filter(&self, at: usize) -> bool {
+        let (sentence, key) = (self.sentence, &self.sentence.tokens[at].key);
+        let echoes = |filter: &Filter| {
+            let words = columns::words(&self.source.table.columns[filter.column].name);
+            key.len() > 3 && words.iter().any(|word| word.starts_with(key) && word != key)
+        };
+        let is_led = |filter: &Filter| sentence.is(at, "'by") && sentence.skip(at + 1, "_article") == filter.start;
+        self.filters.iter().any(|filter| is_led(filter) || (echoes(filter) && !sentence.is_common(at)))
+    }
+
     fn amounts(&self, at: usize, nouns: &[(usize, usize, bool)]) -> Option<(usize, Piece)> {
         const MAX_LIMIT: u64 = 100;
         let sentence = self.sentence;
@@ -251,7 +301,7 @@ impl Question<'_, '_> {
         let is_file =
             |it: &&crate::values::Span| sentence.tokens[it.end - 1].is_path_like() && paths::is_output(sentence, it);
         let target = |at: usize| {
-            let start = sentence.skip(sentence.end(at, "to|_within|as")?, "_article");
+            let start = sentence.skip(sentence.end(at, "to|_within|as|'called|'named|call-it|name-it")?, "_article");
             files.iter().filter(is_file).find(|it| it.start == start)
         };
         if !sentence.says("_save|queries:_export") {

@@ -1,11 +1,11 @@
 //! What a question's pieces ask for, taken together.
 
 use super::columns;
-use super::lines::Kind;
+use super::lines::{self, Kind};
 use super::pieces::{Field, Piece, Question};
 use super::said::Said;
-use super::tables::Source;
-use super::test::{Language, Test};
+use super::tables::{Format, Source};
+use super::test::Test;
 use crate::ground::records::Table;
 
 /// How many "the biggest orders" are.
@@ -46,6 +46,9 @@ pub struct Plan {
     pub is_unique: bool,
     pub measure: Option<Measure>,
     pub group: Option<usize>,
+    /// "Per site and species".
+    pub subgroup: Option<usize>,
+    pub decimals: Option<usize>,
     /// What a group's measure must meet.
     pub bound: Option<Test>,
     /// Leaves out a group's measure.
@@ -62,6 +65,14 @@ pub fn make(question: &Question, pieces: &[Piece]) -> Option<Plan> {
     let mut plan = conditions(question, pieces)?;
     is_about_table(question, pieces, &plan).then_some(())?;
     settle_group(question, &mut said)?;
+    (plan.subgroup, plan.decimals) = (said.subgroup, said.decimals);
+    if let Some(omitted) = said.omitted {
+        let is_table = matches!(question.source.format, Format::Separated(_) | Format::Quoted(_) | Format::Database);
+        (is_table && said.fields.is_empty() && said.measure.is_none()).then_some(())?;
+        plan.shown = (0..question.source.own_columns).filter(|it| *it != omitted).collect();
+    }
+    (plan.decimals.is_none() || matches!(said.measure, Some(Measure::Of(Figure::Sum | Figure::Average, _))))
+        .then_some(())?;
     (plan.output, plan.limit, plan.is_from_end) = (said.output.take(), said.number, said.from_end == Some(true));
     // "The first names" are not the first of the names.
     if said.from_end.is_some() && said.number.is_none() && said.is_several {
@@ -132,9 +143,7 @@ fn is_about_table(question: &Question, pieces: &[Piece], plan: &Plan) -> bool {
         }
         Some(_) => is_named && grounded > 0,
         // Among a database's tables, the request must say which.
-        None if is_named => {
-            grounded > 0 || question.source.language() != Language::Sql || !question.source.path.contains(".db")
-        }
+        None if is_named => grounded > 0 || !matches!(question.source.format, Format::Database),
         None => {
             grounded > 1 && (question.source.is_named || has_own_noun || count(&|it| matches!(it, Piece::Field(_))) > 0)
         }
@@ -227,7 +236,7 @@ fn grouped(question: &Question, said: &Said, group: usize, measure: Measure, pla
     };
     let is_rest_shown = said.fields.iter().all(|it| it.column == group);
     let is_known = !matches!(measure, Measure::Share | Measure::Of(Figure::Median, _));
-    let is_bare = said.is_only && !said.fields.is_empty();
+    let is_bare = said.is_only && !said.fields.is_empty() && plan.subgroup.is_none();
     (is_rest_shown && is_known && said.from_end.is_none()).then(|| Plan {
         measure: Some(measure),
         group: Some(group),
@@ -259,6 +268,12 @@ fn listed(question: &Question, said: &Said, mut plan: Plan) -> Option<Plan> {
         && !question.sentence.says("=amount|=price|=total|=cost");
     if is_deal && plan.shown == Vec::from_iter(columns::of_group(question.sentence, table, "money")) {
         plan.shown.clear();
+    }
+    // "The earliest collected_on date" names one column twice.
+    if plan.shown.len() > 1 && !question.sentence.says("=and") {
+        plan.shown.retain(|&it| {
+            it < question.source.own_columns || table.columns[it].name != "day" || question.source.text().is_some()
+        });
     }
     if let Some(key) = said.key {
         let is_value = !is_deal
@@ -310,11 +325,15 @@ fn listed(question: &Question, said: &Said, mut plan: Plan) -> Option<Plan> {
 }
 
 impl Plan {
-    fn columns(&self) -> Vec<usize> {
+    pub fn columns(&self) -> Vec<usize> {
         let measured = if let Some(Measure::Of(_, column)) = self.measure { Some(column) } else { None };
         let ordered = if let Some((Key::Column(column), _)) = self.order { Some(column) } else { None };
         let tested = self.tests.iter().map(|(column, _)| *column);
-        tested.chain(self.shown.iter().copied()).chain(self.group).chain(measured).chain(ordered).collect()
+        tested.chain(self.shown.iter().copied()).chain(self.groups()).chain(measured).chain(ordered).collect()
+    }
+
+    pub fn groups(&self) -> impl Iterator<Item = usize> {
+        self.group.into_iter().chain(self.subgroup)
     }
 
     pub fn joins(&self, source: &Source) -> usize {
@@ -334,6 +353,8 @@ impl Plan {
             (None, Some((Key::Column(column), _))) if self.limit.is_some() => Some(column),
             _ => None,
         };
+        // Not every line of a log has an address.
+        let needed = needed.or(self.columns().into_iter().find(|&column| columns[column].reference == lines::ADDRESS));
         written.extend(needed.map(|column| Test::Not(Test::Empty.into()).write(language, &columns[column])));
         written
     }
@@ -360,7 +381,7 @@ impl Plan {
             }
         };
         text += if self.tests.is_empty() { "" } else { " that meet some conditions" };
-        text.extend(self.group.map(|column| format!(", for each {}", name(column))));
+        text.extend(self.groups().map(|column| format!(", for each {}", name(column))));
         let end = match self.order {
             Some((_, is_down)) => ["lowest", "highest"][usize::from(is_down)],
             None => ["first", "last"][usize::from(self.is_from_end)],

@@ -13,6 +13,9 @@ pub struct Said {
     pub only: Vec<Field>,
     pub measure: Option<Measure>,
     pub group: Option<usize>,
+    pub subgroup: Option<usize>,
+    pub decimals: Option<usize>,
+    pub omitted: Option<usize>,
     pub bound: Option<Test>,
     /// Whether the highest or the lowest are picked, and by what.
     pub rank: Option<bool>,
@@ -56,6 +59,8 @@ impl Said {
                 Piece::Spare | Piece::File | Piece::Filter(_) | Piece::Or => {}
                 Piece::Output(path) => once(&mut said.output, path.clone())?,
                 Piece::Number(number) => once(&mut said.number, *number)?,
+                Piece::Decimals(places) => once(&mut said.decimals, *places)?,
+                Piece::Omitted(column) => once(&mut said.omitted, *column)?,
                 Piece::Who => said.asks_who = true,
                 _ => rest.push(piece.clone()),
             }
@@ -111,7 +116,7 @@ impl Said {
                 (
                     1,
                     if self.measure.is_none()
-                        && !self.fields.iter().any(is_amount)
+                        && !self.fields.iter().any(|it| it.is_additive)
                         && !pieces.iter().any(|it| matches!(it, P::Field(it) if it.is_additive))
                     {
                         self.measure(Measure::Rows)
@@ -164,6 +169,11 @@ impl Said {
                 if self.measure.is_none() && is_ordered(field) && !self.fields.iter().any(is_amount) =>
             {
                 (2, once(&mut self.sort_key, *field))
+            }
+            [P::By | P::Each, P::Field(one), P::Field(other)]
+                if self.measure.is_some() && !is_amount(other) && !is_ranked && question.sentence.says("=and") =>
+            {
+                (3, once(&mut self.group, one.column).and(once(&mut self.subgroup, other.column)))
             }
             [first @ (P::By | P::Each), P::Field(field), ..] => {
                 self.is_per = *first == P::Each && question.sentence.says("'per");

@@ -47,7 +47,8 @@ fn select(source: &Source, plan: &Plan) -> Option<String> {
             Figure::Median => return None,
         }),
     };
-    let shown = plan.shown.iter().chain(&plan.group).map(|&it| {
+    let measure = measure.map(|it| plan.decimals.map_or(it.clone(), |places| format!("round({it}, {places})")));
+    let shown = plan.shown.iter().copied().chain(plan.groups()).map(|it| {
         let Column { name, reference, .. } = &source.table.columns[it];
         // A saved table's header should not show how a number was read.
         if plan.output.is_some() && !reference.starts_with('[') {
@@ -61,7 +62,7 @@ fn select(source: &Source, plan: &Plan) -> Option<String> {
     let distinct = if plan.is_unique { "DISTINCT " } else { "" };
     let mut text = format!("SELECT {distinct}{} FROM {table}", if shown.is_empty() { "*" } else { &shown });
     text.extend((!condition.is_empty()).then(|| format!(" WHERE {condition}")));
-    text.extend(plan.group.map(|_| " GROUP BY 1"));
+    text.extend(plan.group.map(|_| if plan.subgroup.is_some() { " GROUP BY 1, 2" } else { " GROUP BY 1" }));
     if let Some(test) = &plan.bound {
         let measured = Column { name: String::new(), reference: measure.clone()?, cells: Vec::new() };
         text += &format!(" HAVING {}", test.write(Language::Sql, &measured));

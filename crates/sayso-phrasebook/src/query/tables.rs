@@ -14,6 +14,7 @@ use crate::values::records::DATABASES;
 /// When a request names no file, each one that could hold records is read.
 const MAX_UNNAMED: usize = 12;
 const MAX_TABLES: usize = 6;
+const TALLY: &str = "nullif((SELECT count(*)";
 
 pub enum Format {
     Separated(char),
@@ -62,6 +63,11 @@ impl Source {
         Some(Self { path: self.path.clone(), table, format: Format::Quoted(separator), ..*self })
     }
 
+    /// The column counts another table's records, and serves only to ask for those that have none.
+    pub fn is_tally(&self, column: usize) -> bool {
+        self.table.columns[column].reference.starts_with(TALLY)
+    }
+
     pub fn is_joined(&self, column: usize) -> bool {
         self.table.columns[column].reference.contains("(SELECT ")
     }
@@ -79,6 +85,9 @@ pub fn candidates(sentence: &Sentence) -> Vec<Source> {
         let others = sentence.ground.holding(".", "\0", "csv tsv json jsonl db sqlite sqlite3");
         let unnamed = others.iter().filter(|it| others.len() <= MAX_UNNAMED && !paths.contains(it));
         sources.extend(unnamed.filter(|it| may_be_meant(sentence, it)).flat_map(|it| read(sentence, it, false)));
+    }
+    if sentence.says("'table") && sources.iter().any(|it| matches!(it.format, Format::Database)) && !has_spelled {
+        sources.retain(|it| matches!(it.format, Format::Database));
     }
     sources
 }
@@ -143,17 +152,30 @@ fn database(sentence: &Sentence, located: &Path) -> Option<Vec<(usize, Table, Fo
     let joined = |(table, _): &(Table, u64)| {
         let mut wide = table.clone();
         let parents = tables.iter().filter(|(other, _)| other.name != table.name);
+        wide.columns.extend(parents.clone().filter_map(|(child, _)| tally(table, child)));
         wide.columns.extend(parents.flat_map(|(parent, _)| borrowed(table, parent).unwrap_or_default()));
         (table.columns.len(), wide, Format::Database)
     };
     Some(tables.iter().map(joined).collect())
 }
 
-/// With `user_id` in `tickets`, a ticket has a `user`, which is that user's name, and a `user email`.
-fn borrowed(table: &Table, parent: &Table) -> Option<Vec<Column>> {
+/// The column that points to a parent's records, and the parent's key.
+fn link<'t>(table: &'t Table, parent: &'t Table) -> Option<(&'t Column, &'t Column)> {
     let points = |column: &&Column| column.name.strip_suffix("_id").map(stem::key) == Some(stem::key(&parent.name));
     let link = table.columns.iter().find(points)?;
-    let key = parent.columns.iter().find(|column| column.name == "id" || column.name == link.name)?;
+    Some((link, parent.columns.iter().find(|column| column.name == "id" || column.name == link.name)?))
+}
+
+fn tally(table: &Table, child: &Table) -> Option<Column> {
+    let (link, key) = link(child, table)?;
+    let reference =
+        format!("{TALLY} FROM [{}] WHERE {} = [{}].{}), 0)", child.name, link.reference, table.name, key.reference);
+    Some(Column { name: child.name.clone(), reference, cells: Vec::new() })
+}
+
+/// With `user_id` in `tickets`, a ticket has a `user`, which is that user's name, and a `user email`.
+fn borrowed(table: &Table, parent: &Table) -> Option<Vec<Column>> {
+    let (link, key) = link(table, parent)?;
     let noun = link.name.trim_end_matches("_id");
     let label = parent.columns.iter().position(|it| ["name", "title", "username", "full_name"].contains(&&*it.name));
     let column = |(index, column): (usize, &Column)| {

@@ -46,7 +46,13 @@ impl Language {
     pub fn part(self, field: &str, from: usize, length: usize) -> String {
         match self {
             Self::Jq => format!("{field}[{from}:{}]", from + length),
-            _ => format!("substr({field}, {}, {length})", from + 1),
+            _ => {
+                // A part of a part is one part.
+                let inner = field.strip_prefix("substr(").and_then(|it| it.rsplit_once(", ")?.0.rsplit_once(", "));
+                let (field, start) =
+                    inner.and_then(|(field, start)| Some((field, start.parse().ok()?))).unwrap_or((field, 1));
+                format!("substr({field}, {}, {length})", from + start)
+            }
         }
     }
 

@@ -61,7 +61,7 @@ fn clauses(sentence: &Sentence) -> Vec<Clause> {
     let starts = |at: &usize| {
         let (before, token) = (&sentence.tokens[at - 1], &sentence.tokens[*at]);
         let is_marked = before.ends_clause || (before.typed.ends_with([':', '!', ')']) && before.typed != before.text);
-        let is_purpose = sentence.is(*at, "'so") && (at + 2..at + 5).any(|at| sentence.is(at, "rewording:_able"));
+        let is_purpose = sentence.is(*at, "=so") && (at + 2..at + 5).any(|at| sentence.is(at, "rewording:_able"));
         let is_reason = is_purpose || (sentence.is(*at, "rewording:_since") && !sentence.is(*at, "'before"));
         // A message's words are its own.
         is_marked
@@ -84,7 +84,7 @@ fn is_remark(sentence: &Sentence, clause: &Clause, is_after: bool) -> bool {
     let start = sentence.skip(clause.start, "rewording:_chatter|'ok|'okay|'hey|'hi|'um|'and");
     let is_statement = sentence.is(start, "rewording:_speaker|rewording:_since")
         || (is_after
-            && sentence.is(start, "'so|'since|'as")
+            && sentence.is(start, "=so|'since|'as")
             && (sentence.is(start + 1, "rewording:_speaker")
                 || clause.clone().any(|at| sentence.is(at, "rewording:_able"))))
         || (!sentence.is(start, "_verb|_deed|_looking|_question|show|_link|not|_polite|_glue")
@@ -140,7 +140,7 @@ fn pointed(sentence: &Sentence, clause: &Clause) -> Option<Span> {
 /// "Notes.txt is a mess" and "I have a file called notes.txt".
 fn subject(sentence: &Sentence, clause: &Clause) -> Option<Span> {
     let path = sole_path(sentence, clause)?;
-    let start = sentence.skip(clause.start, "rewording:_chatter|'ok|'so|'hey|i-think");
+    let start = sentence.skip(clause.start, "rewording:_chatter|'ok|=so|'hey|i-think");
     let had = sentence
         .end(start, "rewording:_having")
         .filter(|_| sentence.skip(path.end, "_here|'anymore|'now") == clause.end);

@@ -1,10 +1,11 @@
 //! The values that could fill each type of slot.
 
 mod amounts;
+mod checksums;
 mod described;
 pub mod fields;
 mod filters;
-mod passages;
+pub mod passages;
 pub mod paths;
 pub mod records;
 mod settings;
@@ -85,6 +86,8 @@ pub fn find(sentence: &Sentence, slot_type: &str) -> Vec<Span> {
         "dbtable" => records::tables(sentence),
         "field" => records::fields(sentence),
         "filter" => filters::find(sentence),
+        "digest" => each(&|at| checksums::digest(sentence, at)),
+        "sumlist" => checksums::lists(sentence),
         "setting" => settings::find(sentence),
         "name" | "user" | "process" | "package" | "host" | "url" => each(&|at| texts::name(sentence, slot_type, at)),
         "packages" => texts::packages(sentence),

@@ -36,7 +36,7 @@ pub fn find(sentence: &Sentence) -> Vec<Span> {
 }
 
 /// The start of the one text file that the request spells out.
-fn contents(sentence: &Sentence) -> String {
+pub fn contents(sentence: &Sentence) -> String {
     let files = sentence.values("textfile");
     let file = files.iter().filter(|it| !it.is_guess).min_by_key(|it| it.cost);
     let read = |file: &Span| shape::read_start(&shape::unless_secret(&sentence.ground.locate(file.text()))?);

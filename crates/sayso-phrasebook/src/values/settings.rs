@@ -5,10 +5,15 @@ use super::{Nature, Span};
 use crate::ground::shape;
 use crate::sentence::Sentence;
 
+#[derive(Default)]
 struct Setting<'t> {
     section: &'t str,
     key: &'t str,
     value: &'t str,
+    /// Its section is a YAML key.
+    is_nested: bool,
+    /// Only spaces part it from its value.
+    is_spaced: bool,
 }
 
 /// The form `before` is a pattern for what precedes the value, and `range` is the section as `sed`'s address.
@@ -19,7 +24,14 @@ pub fn find(sentence: &Sentence) -> Vec<Span> {
     let Some(text) = shape::unless_secret(&located).and_then(|real| shape::read_start(&real)) else {
         return variables(sentence);
     };
-    let (settings, mut spans) = (parse(&text), Vec::new());
+    let (mut settings, mut spans) = (parse(&text, file.text()), Vec::new());
+    // A program's settings are its constants, and Python's `False` is not `false`.
+    if [".py", ".sh", "rc"].iter().any(|ending| file.text().ends_with(ending)) {
+        let is_lowered = sentence.tokens.iter().any(|token| ["true", "false"].contains(&token.text.as_str()));
+        settings.retain(|it| {
+            is_variable(it.key) && !it.value.contains('(') && !(is_lowered && ["True", "False"].contains(&it.value))
+        });
+    }
     for setting in settings.iter().filter(|setting| !setting.value.trim().is_empty()) {
         let namesakes = || settings.iter().filter(|other| other.key == setting.key);
         let mut runs = if namesakes().count() == 1 { mentions(sentence, setting.key) } else { Vec::new() };
@@ -33,30 +45,46 @@ pub fn find(sentence: &Sentence) -> Vec<Span> {
 
 fn span(start: usize, end: usize, setting: &Setting) -> Span {
     let (section, key) = (setting.section.replace('.', r"\."), setting.key.replace('.', r"\."));
-    let range = if section.is_empty() { section } else { format!(r"/^\[{section}\]/,/^\[/") };
+    let range = match () {
+        () if section.is_empty() => section,
+        () if setting.is_nested => format!("/^{section}:/,/^[^ #]/"),
+        () => format!(r"/^\[{section}\]/,/^\[/"),
+    };
+    // A YAML section ends with the next key that is not indented, which must not be taken for this one.
+    let indent = if setting.is_nested {
+        "  *"
+    } else if is_variable(setting.key) {
+        r" *\(export \)*"
+    } else {
+        " *"
+    };
+    let sign = if setting.is_spaced { "  *" } else { " *[=:] *" };
     let span = Span { cost: -1, ..Span::new(start, end, setting.key, Nature::Text) };
-    let span = span.with("range", range).with("before", format!("^ *{key} *[=:] *"));
+    let span = span.with("range", range).with("before", format!("^{indent}{key}{sign}"));
     let span = if ["true", "false"].contains(&setting.value) { span.with("flag", "") } else { span };
     // Replacing the rest of the line would lose a comment, or break a value that goes on below.
     if setting.value.contains(['#', ';', '[', '{', '|', '>', '\\', '\r']) {
         return span;
     }
-    span.with(
+    span.with("whole", "").with(
         "quote",
         setting.value.matches(['"', '\'']).next().filter(|it| setting.value.starts_with(it)).unwrap_or(""),
     )
 }
 
+fn is_variable(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_uppercase())
+        && text.len() > 1
+        && text.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_')
+}
+
 /// A secret file is not read, so only a name in capitals can be one of its settings.
 fn variables(sentence: &Sentence) -> Vec<Span> {
-    let is_variable = |text: &str| {
-        text.starts_with(|c: char| c.is_ascii_uppercase())
-            && text.len() > 1
-            && text.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_')
-    };
     let tokens = sentence.tokens.iter().enumerate().filter(|(_, token)| is_variable(&token.text));
     tokens
-        .map(|(at, token)| span(at, at + 1, &Setting { section: "", key: &token.text, value: "?" }).with("unseen", ""))
+        .map(|(at, token)| {
+            span(at, at + 1, &Setting { key: &token.text, value: "?", ..Setting::default() }).with("unseen", "")
+        })
         .collect()
 }
 
@@ -73,15 +101,24 @@ fn with_section(sentence: &Sentence, setting: &Setting) -> Vec<(usize, usize)> {
     runs
 }
 
-fn parse(text: &str) -> Vec<Setting<'_>> {
+fn parse<'t>(text: &'t str, path: &str) -> Vec<Setting<'t>> {
     let is_plain = |name: &str| name.chars().all(|c| c.is_ascii_alphanumeric() || "_-.".contains(c));
+    let is_yaml = path.ends_with(".yaml") || path.ends_with(".yml");
     let (mut section, mut settings) = ("", Vec::new());
     for line in text.split('\n') {
+        if is_yaml && line.starts_with(char::is_alphanumeric) {
+            section = line.trim_end().strip_suffix(':').filter(|name| is_plain(name)).unwrap_or_default();
+        }
         if let Some(heading) = line.strip_prefix('[') {
             section = heading.trim_end().strip_suffix(']').filter(|name| is_plain(name)).unwrap_or_default();
-        } else if let Some((key, value)) = line.split_once(['=', ':']) {
-            let (key, value) = (key.trim_matches(' '), value.trim_matches(' '));
-            settings.extend(is_plain(key).then_some(Setting { section, key, value }));
+            continue;
+        }
+        let line = line.trim_start_matches(' ').trim_start_matches("export ");
+        let assigned = line.split_once(['=', ':']).filter(|(key, _)| is_plain(key.trim_end()));
+        let spaced = line.split_once(' ').filter(|(key, _)| path.ends_with(".conf") && is_plain(key));
+        if let Some((key, value)) = assigned.or(spaced) {
+            let (key, value, is_nested) = (key.trim_end(), value.trim_matches(' '), is_yaml && !section.is_empty());
+            settings.push(Setting { section, key, value, is_nested, is_spaced: assigned.is_none() });
         }
     }
     settings

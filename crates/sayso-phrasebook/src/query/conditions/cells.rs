@@ -21,6 +21,11 @@ pub fn find(subject: &Subject) -> Vec<Filter> {
         subject.names[it.column].iter().any(is_beside) || (is_sole && !is_ordinary)
     };
     let mut found: Vec<Filter> = said.iter().filter(is_clear).cloned().collect();
+    found.extend(
+        (0..sentence.tokens.len())
+            .filter(|&at| said.iter().all(|it| it.start != at))
+            .filter_map(|at| gender(subject, at)),
+    );
     let is_free = |at: &usize| {
         let mut runs = subject.names.iter().flatten().chain(subject.nouns);
         !said.iter().any(|it| (it.start..it.end).contains(at)) && !runs.any(|(start, end)| (start..end).contains(&at))
@@ -58,6 +63,17 @@ fn whole(subject: &Subject) -> Vec<Filter> {
         }
     }
     found
+}
+
+/// "Women" for `F` or `female`.
+fn gender(subject: &Subject, at: usize) -> Option<Filter> {
+    let (_, cells) = [("queries:_female", ["f", "female"]), ("queries:_male", ["m", "male"])]
+        .into_iter()
+        .find(|(class, _)| subject.sentence.is(at, class))?;
+    let index =
+        subject.table.columns.iter().position(|it| ["gender", "sex"].contains(&it.name.to_lowercase().as_str()))?;
+    let cell = subject.table.columns[index].filled().find(|cell| cells.contains(&cell.to_lowercase().as_str()))?;
+    Some(Filter::new(at, at + 1, index, Test::Is(cell.into())))
 }
 
 /// "Chloe" for `Chloe Meyer`, and "gmail" for an address, where one column alone has that word.

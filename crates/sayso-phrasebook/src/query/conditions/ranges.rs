@@ -19,7 +19,10 @@ pub fn find(subject: &Subject) -> Vec<Filter> {
             let at = sentence.skip(end, "=is|=are|=of|'was|'were");
             let filter = |start, (end, test)| Filter::new(start, end, index, test);
             found.extend(period(sentence, column, at).map(|it| filter(start, it)));
-            if !column.is_numeric() {
+            // "Respondents over 65" does not compare their numbers.
+            if !column.is_numeric()
+                || (columns::is_id(column) && !is_singular(sentence, start, end) && !sentence.is(end - 1, "'ids"))
+            {
                 continue;
             }
             let equal = || exactly(sentence, sentence.skip(at, "_equal"));
@@ -80,13 +83,20 @@ fn implied(subject: &Subject, at: usize) -> Option<Filter> {
     let bare = || {
         let (end, test) = bound(sentence, at).filter(|_| !sentence.is(at, "'older|'younger|'longer|'shorter"))?;
         let is_counted = subject.names.iter().flatten().chain(subject.nouns).any(|run| run.0 == end);
-        let is_led = subject.names.iter().flatten().any(|run| sentence.skip(run.1, "_link|=of") == at);
+        let is_led = subject.names.iter().zip(&table.columns).any(|(runs, column)| {
+            column.is_numeric()
+                && !columns::is_id(column)
+                && runs.iter().any(|run| sentence.skip(run.1, "_link|=of") == at)
+        });
         let is_priced = (at..end)
             .any(|at| sentence.is(at, "queries:_currency") || sentence.tokens[at].text.starts_with(['$', '€', '£']));
+        let is_after_noun = subject.nouns.iter().any(|run| sentence.skip(run.1, "_link") == at);
         let index = match (numeric("age"), numeric("money")) {
             (_, money) if is_priced => money,
             (Some(_), Some(_)) => None,
-            (age, money) => age.or(money),
+            (age, money) => age.or(money).filter(|_| {
+                table.columns.iter().filter(|it| it.is_numeric() && !columns::is_id(it)).count() < 3 || is_after_noun
+            }),
         };
         Some(Filter::new(at, end, index.filter(|_| !is_counted && !is_led)?, test))
     };
