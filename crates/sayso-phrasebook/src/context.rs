@@ -62,6 +62,9 @@ fn lost_class(sentence: &Sentence, at: usize) -> Option<&'static str> {
         // A name, as in "folders a, b and c".
         "a" if token.ends_clause || next.is_none() || sentence.is(at + 1, "=and|=or|=to|=into") => Some("_article"),
         "spaces" => Some("siz"),
+        "out" if sentence.follows(at, "=filter|=leav") => Some("_asking"),
+        "keep" if sentence.skip(0, "_polite|'only") == at => Some("except"),
+        "returned" | "checked" | "viewed" if sentence.follows(at, "'were|'was|'are|'been|'got") => Some("show"),
         _ => None,
     }
 }
@@ -166,7 +169,9 @@ fn motives(sentence: &Sentence) -> Vec<Meaning> {
     let names = |start: usize, end: usize| {
         ["path", "kinds"].iter().any(|it| sentence.values(it).iter().any(|span| (start..end).contains(&span.start)))
     };
+    // A message's words are its own.
     let reasons = (1..length)
+        .take_while(|&at| !sentence.is(at, "'message") || sentence.tokens.get(at + 1).is_some_and(|it| it.is_quoted))
         .filter(|&at| sentence.is(at, "_because") && (at..clause_end(at)).all(is_plain) && !names(at, clause_end(at)));
     let mut meanings: Vec<Meaning> = reasons.map(|at| (at, "_aside", clause_end(at))).collect();
     let end = clause_end(0);

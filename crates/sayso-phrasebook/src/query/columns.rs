@@ -92,6 +92,21 @@ pub fn named(sentence: &Sentence, table: &Table) -> Vec<Runs> {
         Vec::from_iter(names.flat_map(|name| mentions(sentence, name)))
     };
     let mut runs: Vec<Runs> = table.columns.iter().map(exact).collect();
+    // A lent column called `customer` holds that customer's name.
+    for (runs, column) in runs
+        .iter_mut()
+        .zip(&table.columns)
+        .filter(|(_, it)| it.reference.starts_with("(SELECT") && !it.name.contains(' '))
+    {
+        let forms = ["name", "title"].map(|noun| {
+            [
+                format!("{} {noun}", column.name),
+                format!("{noun} of the {}", column.name),
+                format!("{noun} of {}", column.name),
+            ]
+        });
+        runs.extend(forms.iter().flatten().flat_map(|form| mentions(sentence, form)));
+    }
     let taken: Runs = runs.concat();
     for (at, token) in sentence.tokens.iter().enumerate() {
         let is_free = |end: usize| !taken.iter().any(|&(from, to)| from <= at && end <= to);
@@ -116,7 +131,8 @@ pub fn named(sentence: &Sentence, table: &Table) -> Vec<Runs> {
                 fitting.retain(|&index| own[index] == [token.key.as_str(), "nam"]);
             }
             let [index] = fitting[..] else { return None };
-            (token.key.len() > 1 && !sentence.is(at, "queries:_vague|_glue|_article|_link")).then_some((index, at + 1))
+            (token.key.len() > 1 && !sentence.is(at, "queries:_vague|_glue|_article|_link|'second"))
+                .then_some((index, at + 1))
         };
         // "Ids", where there is one such column.
         let by_word = || {
@@ -127,10 +143,12 @@ pub fn named(sentence: &Sentence, table: &Table) -> Vec<Runs> {
         };
         let by_group = sentence.concepts[at].iter().filter_map(|(concept, end)| {
             let index = of_group(sentence, table, concept.strip_prefix(GROUP)?)?;
-            // Revenue is not the sum of prices, and a salary is not spent.
-            let is_other = concept.ends_with("money")
-                && sentence.is(at, "=revenu|'sales|=incom|=turnover")
-                && own[index].iter().any(|word| ["pric", "cost", "salary"].contains(&word.as_str()));
+            let kinds = ["queries:_money-earned", "queries:_money-spent", "queries:_money-made"];
+            let own_kinds = Vec::from_iter(kinds.iter().filter(|it| is_of(sentence, &table.columns[index], it)));
+            let is_other_money = !own_kinds.is_empty()
+                && kinds.iter().any(|it| sentence.is(at, it))
+                && !own_kinds.iter().any(|it| sentence.is(at, it));
+            let is_other = is_other_money || sentence.ends(at, "queries:_unit").any(|it| it == *end);
             // "The cost column" is a header, and not what one means.
             (!is_other && !sentence.is(*end, "'column")).then_some((index, *end))
         });

@@ -129,12 +129,14 @@ pub fn filters(sentence: &Sentence, table: &Table, text: &Text) -> Vec<Filter> {
 
 /// Words that the file has, as in "database timeouts". In prose they must be said to be lines: "the import lines".
 fn written(sentence: &Sentence, text: &Text, lowered: &str, start: usize) -> Option<(usize, String)> {
-    const OTHER: &str = "queries:_idle|queries:_logged|queries:_row|text:describ";
+    const OTHER: &str = "queries:_idle|queries:_leading|queries:_logged|queries:_row|text:describ";
     let may_border = |at: usize| {
         let token = &sentence.tokens[at];
-        let is_keyword = sentence.concepts[at]
-            .iter()
-            .any(|(it, _)| it.starts_with("queries:") && !it.contains('-') && it != "queries:_failed");
+        let is_keyword = sentence.concepts[at].iter().any(|(it, _)| {
+            it.starts_with("queries:")
+                && !it.contains('-')
+                && !["queries:_failed", "queries:_serving", "queries:_format", "queries:_unit"].contains(&it.as_str())
+        });
         let is_name = token.is_distinctive(at) && token.text.contains(char::is_alphabetic) && token.text.len() > 1;
         let is_word = token.text.len() > 2 && !token.key.is_empty() && !token.text.contains(char::is_numeric);
         let is_address = token.text.parse::<std::net::Ipv4Addr>().is_ok();
@@ -151,7 +153,11 @@ fn written(sentence: &Sentence, text: &Text, lowered: &str, start: usize) -> Opt
         !(words.ends_with(char::is_numeric) && places.clone().any(goes_on))
             && places.any(|(before, _)| !before.ends_with(char::is_alphanumeric))
     };
-    let ends = (start + 1..=sentence.tokens.len().min(start + LONGEST_PHRASE)).rev().filter(|_| may_border(start));
+    let ends = (start + 1..=sentence.tokens.len().min(start + LONGEST_PHRASE)).rev();
+    // A common word may start a phrase, as in "permission denied".
+    let may_lead =
+        !sentence.is(start, "_glue|_article|_filler|_link|_marker|_weighty|show|queries:_level|queries:_idle");
+    let ends = ends.filter(|end| may_border(start) || (may_lead && *end > start + 1 && may_border(end - 1)));
     let is_called_line = |end: &usize| match text.kind {
         Kind::Prose => sentence.is(*end, "'lines|'line|'statements|'entries|'items"),
         Kind::List => sentence.is(*end, "queries:_row|queries:_like-email|'addresses"),

@@ -11,7 +11,7 @@ use crate::values::paths;
 /// The cuttings that are tried, best first.
 const MAX_TRIES: usize = 60;
 const MAX_STEPS: usize = 2000;
-const SPARE: &str = "_glue|_article|_filler|_link|_asking|_stated|_aside|show|queries:_idle";
+const SPARE: &str = "_glue|_article|_filler|_link|_asking|_stated|_aside|show|ignorecas|queries:_idle|queries:_header";
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Field {
@@ -24,6 +24,8 @@ pub struct Field {
 #[derive(Clone, PartialEq)]
 pub enum Piece {
     Spare,
+    /// A verb such as "sold", which is spare when it leads to something.
+    Leading,
     File,
     Output(String),
     Noun {
@@ -174,6 +176,11 @@ impl Question<'_, '_> {
             let field = |end| Field { column, is_plural: is_plural(end), is_additive: is_additive && own.is_numeric() };
             fields.extend(runs.iter().filter(|run| run.0 == at).map(|&(_, end)| (end, Piece::Field(field(end)))));
         }
+        // "Days that had rain" and "orders with a discount" are conditions.
+        let is_had = at > 0 && sentence.is(at - 1, "'have|'has|'had") && !sentence.says("queries:_count|queries:_sum");
+        if is_had || (at > 1 && sentence.is(at - 1, "'a|'an|'any") && sentence.is(at - 2, "'with|'have|'has|'had")) {
+            fields.clear();
+        }
         // Two columns of one name, such as `home.city` and `work.city`.
         if fields.iter().any(|one| fields.iter().any(|other| one.0 == other.0 && one.1 != other.1)) {
             return Vec::new();
@@ -191,16 +198,7 @@ impl Question<'_, '_> {
         let files = files.iter().filter(|it| it.start == at && it.text() == source.path);
         choices.extend(files.map(|it| (it.end, Piece::File)));
         choices.extend(self.amounts(at, nouns));
-        let is_small = sentence.is(at, "_glue|_article|_link") && !sentence.tokens[at].is_distinctive(at);
-        let is_taken = (is_grounded && !is_small) || choices.iter().any(|it| !matches!(it.1, Piece::By | Piece::Who));
-        let spare = sentence.ends(at, SPARE).chain(sentence.ends(at, "queries:_header|tables:nohead|ignorecas"));
-        let longest = choices.iter().map(|it| it.0).max().unwrap_or(0);
-        let mut ends = Vec::from_iter(spare.filter(|&end| {
-            !is_taken || end > longest || (is_small && !is_condition && end == at + 1 && longest == end)
-        }));
-        ends.sort_unstable();
-        ends.dedup();
-        choices.extend(ends.into_iter().map(|end| (end, Piece::Spare)));
+        choices.extend(self.spare(at, &choices, is_grounded));
         choices.extend(self.leads_to_filter(at).then_some((at + 1, Piece::Spare)));
         // "When did she log in" is not about the log.
         if sentence.is(at, "=log") && sentence.is(at + 1, "'in|'on|'out") && !is_condition {
@@ -221,6 +219,34 @@ impl Question<'_, '_> {
             choices.truncate(1);
         }
         choices
+    }
+
+    /// A word that may mean something is spare only as part of a longer run, or when it is a small one.
+    fn spare(&self, at: usize, others: &[(usize, Piece)], is_grounded: bool) -> Vec<(usize, Piece)> {
+        let sentence = self.sentence;
+        let is_small = sentence.is(at, "_glue|_article|_link") && !sentence.tokens[at].is_distinctive(at);
+        let is_weak = !is_grounded && others.iter().all(|it| matches!(it.1, Piece::By | Piece::Who));
+        let longest = others.iter().map(|it| it.0).max().unwrap_or(0);
+        // "As json" asks for a format, and "set the status" for a change.
+        let is_format = at > 0 && sentence.is(at - 1, "'to|'as|'into|'in") || sentence.follows(at, "'as|'to|'into");
+        let opens = sentence.skip(0, "_polite") == at || (at > 0 && sentence.tokens[at - 1].ends_clause);
+        let is_bare_word = |end: &usize| {
+            *end == at + 1
+                && sentence.is(at, "queries:_state|queries:_leading|queries:_serving")
+                && !sentence.is(at, "queries:_idle")
+        };
+        let is_particle = sentence.is(at, "'up") && at > 0 && self.leads_to_filter(at - 1);
+        let plain =
+            sentence.ends(at, SPARE).filter(|end| !is_bare_word(end) || is_particle || sentence.is(at, "'currently"));
+        let formats = sentence.ends(at, "queries:_format").filter(|_| !is_format);
+        let logged = sentence.ends(at, "queries:_serving").filter(|_| self.source.text().is_some() && !opens);
+        let leading = sentence.ends(at, "queries:_leading").filter(|_| !opens).map(|end| (end, Piece::Leading));
+        let mut found =
+            Vec::from_iter(plain.chain(formats).chain(logged).map(|end| (end, Piece::Spare)).chain(leading));
+        found.retain(|(end, _)| is_weak || *end > longest || (is_small && *end == longest && *end == at + 1));
+        found.sort_by_key(|(end, _)| *end);
+        found.dedup();
+        found
     }
 
     /// "Cheapest", "newest first" and "monthly" say which column they are about.

@@ -1,6 +1,7 @@
 //! What a question's pieces ask for, taken together.
 
 use super::columns;
+use super::conditions::Filter;
 use super::lines::{self, Kind};
 use super::pieces::{Field, Piece, Question};
 use super::said::Said;
@@ -64,7 +65,18 @@ pub fn make(question: &Question, pieces: &[Piece]) -> Option<Plan> {
     let mut said = Said::gather(question, pieces)?;
     let mut plan = conditions(question, pieces)?;
     is_about_table(question, pieces, &plan).then_some(())?;
-    settle_group(question, &mut said)?;
+    are_verbs_linked(question, pieces).then_some(())?;
+    settle_spending(question, &mut said, &mut plan)?;
+    settle_group(question, &mut said, &plan)?;
+    // "The last order" is the latest, wherever it stands.
+    if let Some(column) = columns::of_group(question.sentence, &question.source.table, "when")
+        && question.source.text().is_none()
+        && !question.sentence.says("queries:_row")
+        && !said.is_ordered()
+        && let Some(is_last) = said.from_end.take_if(|is_last| *is_last || said.number.is_none())
+    {
+        (said.rank, said.key) = (Some(is_last), Some(Field { column, is_plural: false, is_additive: false }));
+    }
     (plan.subgroup, plan.decimals) = (said.subgroup, said.decimals);
     if let Some(omitted) = said.omitted {
         let is_table = matches!(question.source.format, Format::Separated(_) | Format::Quoted(_) | Format::Database);
@@ -150,8 +162,39 @@ fn is_about_table(question: &Question, pieces: &[Piece], plan: &Plan) -> bool {
     }
 }
 
+/// "Sold in March", "did Ben place" and "quantity sold", but not "how many were sold".
+fn are_verbs_linked(question: &Question, pieces: &[Piece]) -> bool {
+    let pieces = Vec::from_iter(pieces.iter().filter(|it| !matches!(it, Piece::Spare | Piece::File)));
+    let is_linked = |at: usize| match (at.checked_sub(1).map(|at| pieces[at]), pieces.get(at + 1)) {
+        (Some(_), _) if pieces[..at].iter().any(|it| matches!(it, Piece::Field(field) if field.is_additive)) => true,
+        (Some(Piece::Filter(_) | Piece::Field(_)), _) if question.sentence.says("'did|'does|'has") => true,
+        (_, next) => !matches!(next, None | Some(Piece::Output(_) | Piece::Each | Piece::Sort | Piece::SortBy)),
+    };
+    (0..pieces.len()).filter(|&at| *pieces[at] == Piece::Leading).all(is_linked)
+}
+
+/// "Customers who spent over 500" compares what each spent in all.
+fn settle_spending(question: &Question, said: &mut Said, plan: &mut Plan) -> Option<()> {
+    let table = &question.source.table;
+    let is_sum = |(column, test): &(usize, Test)| {
+        matches!(test, Test::Number(..) | Test::Both(..))
+            && columns::is_of(question.sentence, &table.columns[*column], "queries:_additive")
+    };
+    let counted = if let Some(Measure::Of(Figure::Kinds, column)) = said.measure { Some(column) } else { None };
+    let subject = said.fields.first().map(|it| it.column).or(counted).filter(|&it| !table.columns[it].is_distinct());
+    if let Some(at) = plan.tests.iter().position(is_sum)
+        && subject.is_some()
+        && question.sentence.says("'spent|'spend|'earned|'sold|'bought|'scored|in-total|'altogether|'overall")
+    {
+        (said.measure.is_none() && !plan.is_either).then_some(())?;
+        let (column, test) = plan.tests.remove(at);
+        (said.measure, said.bound) = (Some(Measure::Of(Figure::Sum, column)), Some(test));
+    }
+    Some(())
+}
+
 /// Finds the group and the measure where they are only implied, as in "which region sold the most".
-fn settle_group(question: &Question, said: &mut Said) -> Option<()> {
+fn settle_group(question: &Question, said: &mut Said, plan: &Plan) -> Option<()> {
     let table = &question.source.table;
     let is_amount =
         |field: &Field| table.columns[field.column].is_numeric() && !columns::is_id(&table.columns[field.column]);
@@ -182,6 +225,8 @@ fn settle_group(question: &Question, said: &mut Said) -> Option<()> {
             None => {}
         }
     }
+    // "The name of the customer" and "customer name" are one column.
+    said.fields.dedup_by_key(|field| field.column);
     match (said.group, said.measure, &said.fields[..], said.key) {
         (None, Some(_), &[subject], None)
             if said.is_subject_first || said.rank.is_some() || said.is_tally || said.bound.is_some() =>
@@ -196,7 +241,10 @@ fn settle_group(question: &Question, said: &mut Said) -> Option<()> {
                 (said.group, said.measure) = (Some(subject.column), Some(Measure::Of(Figure::Sum, key.column)));
                 (said.key, said.is_several) = (None, subject.is_plural);
                 said.fields.clear();
-            } else if said.is_top || said.is_most {
+            } else if said.is_top
+                || said.is_most
+                || !(said.is_key_said || said.has_noun || table.columns[subject.column].is_dated())
+            {
                 // The best students by grade may be those with the best average.
                 return None;
             }
@@ -214,7 +262,9 @@ fn settle_group(question: &Question, said: &mut Said) -> Option<()> {
             said.measure = Some(Measure::Of(Figure::Sum, amount.column));
             said.fields.clear();
         }
-        (Some(_), None, [], None) if said.is_per && (said.has_noun || question.source.text().is_some()) => {
+        (Some(_), None, [], None)
+            if said.is_each && question.sentence.says("'per") && (said.has_noun || !plan.tests.is_empty()) =>
+        {
             said.measure = Some(Measure::Rows)
         }
         _ => {}
@@ -236,8 +286,11 @@ fn grouped(question: &Question, said: &Said, group: usize, measure: Measure, pla
     };
     let is_rest_shown = said.fields.iter().all(|it| it.column == group);
     let is_known = !matches!(measure, Measure::Share | Measure::Of(Figure::Median, _));
+    // "The highest total per rep" is one for each rep.
+    let is_for_each = said.is_each || question.sentence.says("'max|'maximum|'min|'minimum");
+    (!(said.rank.is_some() && is_for_each && said.number.is_none())).then_some(())?;
     let is_bare = said.is_only && !said.fields.is_empty() && plan.subgroup.is_none();
-    (is_rest_shown && is_known && said.from_end.is_none()).then(|| Plan {
+    (is_rest_shown && is_known && !said.is_unique && said.from_end.is_none()).then(|| Plan {
         measure: Some(measure),
         group: Some(group),
         bound: said.bound.clone(),
@@ -250,17 +303,35 @@ fn grouped(question: &Question, said: &Said, group: usize, measure: Measure, pla
 fn listed(question: &Question, said: &Said, mut plan: Plan) -> Option<Plan> {
     let table = &question.source.table;
     (said.bound.is_none() && !said.is_tally && !(said.key.is_some() && said.sort_key.is_some())).then_some(())?;
+    // "Users without open tickets" are not the users of other tickets.
+    let is_absence = |it: &Filter| {
+        matches!(it.test, Test::Not(_))
+            && question.sentence.is(it.start, "'without|'no|'never")
+            && plan.tests.contains(&(it.column, it.test.clone()))
+    };
+    let has_owner = said.fields.iter().any(|it| !table.columns[it.column].is_distinct());
+    (!(has_owner && question.filters.iter().any(is_absence))).then_some(())?;
     let fields = if said.only.is_empty() { &said.fields } else { &said.only };
     for field in fields {
         plan.shown.extend((!plan.shown.contains(&field.column)).then_some(field.column));
     }
     // "What did I spend on food" asks for the sum.
     if let [field] = fields[..]
-        && question.sentence.says("'spend|'spent|'spending|'owe|'owed|'revenue|'earned|'payroll")
+        && question.sentence.says("'spend|'spent|'spending|'revenue|'earned|'payroll")
         && field.is_additive
         && !said.is_ordered()
     {
         return Some(Plan { measure: Some(Measure::Of(Figure::Sum, field.column)), shown: Vec::new(), ..plan });
+    }
+    // Printing only what a condition has fixed would say nothing.
+    if said.only.is_empty()
+        && !said.is_unique
+        && plan
+            .shown
+            .iter()
+            .all(|it| plan.tests.iter().any(|(column, test)| column == it && !matches!(test, Test::Not(_))))
+    {
+        plan.shown.clear();
     }
     // An expense is a whole record, though the word also names the amount.
     let is_deal = question.sentence.says("queries:_deal")
@@ -270,7 +341,9 @@ fn listed(question: &Question, said: &Said, mut plan: Plan) -> Option<Plan> {
         plan.shown.clear();
     }
     // "The earliest collected_on date" names one column twice.
-    if plan.shown.len() > 1 && !question.sentence.says("=and") {
+    if said.key.is_some_and(|key| {
+        table.columns[key.column].is_dated() && (said.is_key_said || plan.shown.contains(&key.column))
+    }) {
         plan.shown.retain(|&it| {
             it < question.source.own_columns || table.columns[it].name != "day" || question.source.text().is_some()
         });

@@ -32,7 +32,8 @@ pub struct Said {
     pub is_key_said: bool,
     pub is_most: bool,
     pub is_only: bool,
-    pub is_per: bool,
+    /// The group follows "each" or "per", and not "by".
+    pub is_each: bool,
     pub is_several: bool,
     pub is_sorted: bool,
     /// A field stands before the measure, as in "customers and their total".
@@ -56,7 +57,7 @@ impl Said {
         let (mut said, mut rest) = (Self::default(), Vec::new());
         for piece in pieces {
             match piece {
-                Piece::Spare | Piece::File | Piece::Filter(_) | Piece::Or => {}
+                Piece::Spare | Piece::Leading | Piece::File | Piece::Filter(_) | Piece::Or => {}
                 Piece::Output(path) => once(&mut said.output, path.clone())?,
                 Piece::Number(number) => once(&mut said.number, *number)?,
                 Piece::Decimals(places) => once(&mut said.decimals, *places)?,
@@ -176,7 +177,7 @@ impl Said {
                 (3, once(&mut self.group, one.column).and(once(&mut self.subgroup, other.column)))
             }
             [first @ (P::By | P::Each), P::Field(field), ..] => {
-                self.is_per = *first == P::Each && question.sentence.says("'per");
+                self.is_each = *first == P::Each;
                 (2, once(&mut self.group, field.column))
             }
             [P::Period(column), ..] => (1, once(&mut self.group, *column)),
@@ -226,6 +227,8 @@ impl Said {
             [P::Bound(test), P::Noun { .. }, ..] => {
                 (2, once(&mut self.bound, test.clone()).and(self.measure(Measure::Rows)))
             }
+            // "Last month" and "the last 7 days" are no records.
+            [P::First | P::Last, P::Field(_), ..] => return None,
             [P::First, ..] => (1, once(&mut self.from_end, false)),
             [P::Last, ..] => (1, once(&mut self.from_end, true)),
             [P::Unique, ..] => (1, set(&mut self.is_unique)),

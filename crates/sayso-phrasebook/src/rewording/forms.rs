@@ -155,8 +155,8 @@ fn apply(command: String, form: Form, lists: bool, is_limited: bool) -> Option<S
         Form::Backwards if lists && !is_ordered => piped("sort -r"),
         Form::Top(n) | Form::First(n) if is_ranked && !(cut && is_limited) => Some(format!("{uncut} | head -n {n}")),
         Form::Top(n) if is_ordered && lists && !cut => piped(&format!("head -n {n}")),
-        Form::First(n) if lists && !cut => piped(&format!("head -n {n}")),
-        // The last files and commits are the newest, wherever they are printed.
+        // The first commits are the oldest, and are printed last.
+        Form::First(n) if lists && !cut && !command.starts_with("git log") => piped(&format!("head -n {n}")),
         Form::Last(n)
             if lists && !cut && (command.starts_with("grep ") || command.starts_with("awk ")) && !is_search =>
         {

@@ -26,10 +26,7 @@ pub fn without<'a>(sentence: &Sentence<'a>) -> Option<Plain<'a>> {
         if let Some(path) = pointed(sentence, last).filter(|_| topic.is_none()) {
             topic = Some((path, None));
         } else if is_remark(sentence, last, true) {
-            // "I don't want to overwrite it" is about how the change is made.
-            may_change &= !last
-                .clone()
-                .any(|at| sentence.is(at, "_altering|'undo|'lose|'from|'about") && !sentence.tokens[at].is_inflected());
+            may_change &= allows_change(sentence, last, true);
         } else {
             break;
         }
@@ -40,12 +37,14 @@ pub fn without<'a>(sentence: &Sentence<'a>) -> Option<Plain<'a>> {
     {
         if let Some(path) = subject(sentence, first).filter(|_| topic.is_none()) {
             topic = Some((path, Some(first.clone())));
-        } else if !is_remark(sentence, first, false) {
+        } else if is_remark(sentence, first, false) {
+            may_change &= allows_change(sentence, first, false);
+        } else {
             break;
         }
         kept = rest;
     }
-    let request = kept.first()?.start..kept.last()?.end;
+    let request = sentence.skip(kept.first()?.start, "'but|'anyway").min(kept.last()?.end)..kept.last()?.end;
     if kept.len() == clauses.len() {
         return None;
     }
@@ -62,7 +61,10 @@ fn clauses(sentence: &Sentence) -> Vec<Clause> {
         let (before, token) = (&sentence.tokens[at - 1], &sentence.tokens[*at]);
         let is_marked = before.ends_clause || (before.typed.ends_with([':', '!', ')']) && before.typed != before.text);
         let is_purpose = sentence.is(*at, "=so") && (at + 2..at + 5).any(|at| sentence.is(at, "rewording:_able"));
-        let is_reason = is_purpose || (sentence.is(*at, "rewording:_since") && !sentence.is(*at, "'before"));
+        let is_result =
+            sentence.is(*at, "=so") && sentence.is(sentence.skip(*at, "_polite"), "_verb|_looking|_question");
+        let is_reason =
+            is_purpose || is_result || (sentence.is(*at, "rewording:_since") && !sentence.is(*at, "'before"));
         // A message's words are its own.
         is_marked
             || token.typed.starts_with('(')
@@ -113,6 +115,19 @@ fn is_remark(sentence: &Sentence, clause: &Clause, is_after: bool) -> bool {
     is_statement && !is_task && clause.clone().all(is_idle) && !["path", "kinds", "n"].into_iter().any(names)
 }
 
+/// "Auth is important", "this is a dry run" and "I don't want to overwrite it" may all hold a change back.
+fn allows_change(sentence: &Sentence, clause: &Clause, is_after: bool) -> bool {
+    let start = sentence.skip(clause.start, "rewording:_chatter|'ok|'okay|'hey|'hi|'thanks|'please");
+    let is_own = start >= clause.end
+        || sentence.is(start, "rewording:_speaker|rewording:_since|rewording:_machine|_filler|_aside|'since");
+    let doubts = |at: usize| {
+        sentence.is(at, "rewording:_doubting")
+            || (is_after && sentence.is(at, "'overwrite|'lose|'undo|'touch|'change|'from|'about"))
+    };
+    let is_named = named(sentence, clause, "path").iter().any(|it| !sentence.is_common(it.start));
+    is_own && !is_named && !clause.clone().any(doubts)
+}
+
 /// "Only", "if", and "I want the merges" where "I want it" would not.
 fn narrows(sentence: &Sentence, at: usize, clause: &Clause) -> bool {
     let has_object = |end: usize| {
@@ -158,7 +173,9 @@ fn subject(sentence: &Sentence, clause: &Clause) -> Option<Span> {
 
 /// What is left must not lean on the remark, as "restart it" and "what's the status" would.
 fn is_whole(sentence: &Sentence, request: &Clause) -> bool {
-    let has_object = ["path", "kinds"].iter().any(|it| !named(sentence, request, it).is_empty());
+    let has_object = ["path", "kinds"]
+        .iter()
+        .any(|it| named(sentence, request, it).iter().any(|it| !it.is_guess && !sentence.is(it.start, "'log")));
     let leans = request.clone().any(|at| sentence.is(at, "'it|'them|'those|'these|'ones|'its|'their|'one"));
     let says_much = |at: &usize| !sentence.is(*at, "_glue|_article|_filler|_link|show|_asking|'you|'everything|'this");
     has_object || (!leans && request.clone().filter(says_much).count() > 1)

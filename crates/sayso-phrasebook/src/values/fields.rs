@@ -1,6 +1,6 @@
 //! The columns and keys of the data files that a request names.
 
-use super::{Nature, Span, amounts};
+use super::{Nature, Span, amounts, records};
 use crate::compile::stem;
 use crate::ground::shape::{self, Shape};
 use crate::query::columns;
@@ -37,6 +37,11 @@ pub fn columns(sentence: &Sentence) -> Vec<Span> {
                 spans.push(column(at, at + 1, number as usize));
             }
         }
+    }
+    if let Some(source) = records::source(sentence) {
+        let is_numeric =
+            |span: &Span| source.table.columns.iter().any(|it| it.reference[1..] == *span.text() && it.is_numeric());
+        spans = spans.into_iter().map(|span| if is_numeric(&span) { span.with("numeric", "") } else { span }).collect();
     }
     spans.extend(with_places(sentence, &spans));
     // `awk` and `cut` would take the carriage return for part of the last field.

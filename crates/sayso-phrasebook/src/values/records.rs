@@ -94,7 +94,12 @@ pub fn implied_database(sentence: &Sentence) -> Option<Span> {
 
 pub fn tables(sentence: &Sentence) -> Vec<Span> {
     let Some(source) = source(sentence).filter(|source| source.language == "sqlite") else { return Vec::new() };
-    let span = |(start, end)| Span::new(start, end, &source.table.name, Nature::Text);
+    // "The top ticket" is one record, and not the table.
+    let span = |(start, end)| {
+        let is_whole = sentence.text(start, end).eq_ignore_ascii_case(&source.table.name) || sentence.is(end, "'table");
+        let span = Span::new(start, end, &source.table.name, Nature::Text);
+        if is_whole { span.with("whole", "") } else { span }
+    };
     mentions(sentence, &source.table.name).into_iter().map(span).collect()
 }
 

@@ -214,7 +214,9 @@ pub fn extension(sentence: &Sentence, at: usize) -> Option<Span> {
     let bare = [Some(lowered.as_str()), lowered.strip_suffix('s')].into_iter().flatten().find(|word| {
         let is_before_noun = || sentence.is(at + 1, "fil|extension") && !sentence.is_common(at);
         // "Docs" are seldom Word files.
-        (is_known(word) && (*word != "doc" || sentence.ground.has_extension(word)))
+        (is_known(word)
+            && (*word != "so" || sentence.is(at + 1, "fil"))
+            && (*word != "doc" || sentence.ground.has_extension(word)))
             || (!word.is_empty() && is_before_noun() && sentence.ground.has_extension(word))
     });
     let extension = dotted.or(bare)?;

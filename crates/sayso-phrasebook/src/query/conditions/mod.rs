@@ -87,9 +87,14 @@ fn of_text(subject: &Subject, index: usize, (start, end): (usize, usize)) -> Vec
     if let Some(end) = sentence.end(verb, "not").and_then(|at| sentence.end(at, "queries:_blank")) {
         found.push(Filter::new(start, end, index, Test::Not(Test::Empty.into())));
     }
-    for at in (0..start).filter(|_| flags(column).is_none()) {
+    // "No orders" are not orders that lack an `order_id`.
+    let is_noun = subject.nouns.contains(&(start, end));
+    for at in (0..start).filter(|_| flags(column).is_none() && !is_noun) {
         if sentence.ends(at, "queries:_lacking").any(|after| sentence.skip(after, "_article|'any") == start) {
             found.push(Filter::new(at, end, index, Test::Empty));
+        }
+        if sentence.end(at, "not").is_some_and(|after| sentence.end(after, "queries:_blank") == Some(start)) {
+            found.push(Filter::new(at, end, index, Test::Not(Test::Empty.into())));
         }
         let has_blanks = || column.cells.iter().any(String::is_empty);
         if at + 2 == start && sentence.is(at, "'have|'has|'with") && sentence.is(at + 1, "'a|'an") && has_blanks() {

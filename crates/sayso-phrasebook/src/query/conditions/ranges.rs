@@ -48,12 +48,13 @@ pub fn find(subject: &Subject) -> Vec<Filter> {
         found.extend(when.and_then(|index| Some(filter(index, period(sentence, &table.columns[index], at)?))));
         found.extend(clock.and_then(|index| Some(filter(index, hours(sentence, at)?))));
         found.extend(implied(subject, at));
-        if let Some(end) = sentence.end(at, "queries:_soldout") {
+        let stocked = sentence.end(at, "queries:_instock").filter(|_| !sentence.says("count")).map(|end| (end, ">"));
+        if let Some((end, sign)) = sentence.end(at, "queries:_soldout").map(|end| (end, "==")).or(stocked) {
             let stock =
                 columns::of_group(sentence, table, "stock").or_else(|| columns::of_group(sentence, table, "quantity"));
             let stock =
                 stock.filter(|&it| table.columns[it].is_numeric() && super::flags(&table.columns[it]).is_none());
-            found.extend(stock.map(|index| filter(index, (end, Test::Number("==", "0".into())))));
+            found.extend(stock.map(|index| filter(index, (end, Test::Number(sign, "0".into())))));
         }
     }
     // "Ticket 7" is the one with that id.
