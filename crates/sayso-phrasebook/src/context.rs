@@ -17,6 +17,7 @@ pub fn refine(sentence: &mut Sentence) {
             sentence.concepts[at].retain(|(concept, end)| concept != class || *end > at + 1);
         }
     }
+    take_out(sentence);
     // Where there is a folder of that name, the journal is a diary and not the system's log.
     if sentence.says("'journal") && sentence.ground.resolve("journal").is_some() {
         let diaries = sentence.concepts.iter_mut().zip(&sentence.tokens).filter(|(_, token)| token.key == "journal");
@@ -50,6 +51,16 @@ pub fn refine(sentence: &mut Sentence) {
     }
 }
 
+/// "Take the TODO line out of it" deletes that line, unless it is to be put somewhere.
+fn take_out(sentence: &mut Sentence) {
+    let verb = sentence.skip(0, "_polite");
+    let out = (verb + 2..sentence.tokens.len()).find(|&at| sentence.is(at, "'out") && sentence.is(at + 1, "'of"));
+    if let Some(out) = out.filter(|_| sentence.is(verb, "'take|'strip") && !sentence.says("_save|'to|'into")) {
+        sentence.concepts[verb] = ["delet", "_verb", "'remove"].map(|it| (it.into(), verb + 1)).into();
+        sentence.concepts[out] = ["from", "=from", "_glue"].map(|it| (it.into(), out + 2)).into();
+    }
+}
+
 /// A word that is to spare in one place is a condition in another.
 fn lost_class(sentence: &Sentence, at: usize) -> Option<&'static str> {
     let (token, next) = (&sentence.tokens[at], sentence.tokens.get(at + 1));
@@ -62,6 +73,8 @@ fn lost_class(sentence: &Sentence, at: usize) -> Option<&'static str> {
         // A name, as in "folders a, b and c".
         "a" if token.ends_clause || next.is_none() || sentence.is(at + 1, "=and|=or|=to|=into") => Some("_article"),
         "spaces" => Some("siz"),
+        // "Give Ann a raise".
+        "give" if next.is_some_and(|it| it.is_distinctive(at + 1)) && sentence.is(at + 2, "'a|'an") => Some("show"),
         "out" if sentence.follows(at, "=filter|=leav") => Some("_asking"),
         "keep" if sentence.skip(0, "_polite|'only") == at => Some("except"),
         "returned" | "checked" | "viewed" if sentence.follows(at, "'were|'was|'are|'been|'got") => Some("show"),

@@ -54,7 +54,7 @@ fn judge(book: &Phrasebook, entry: &Entry, request: &str, here: Place) -> Result
         .commands
         .iter()
         .flat_map(|(tags, _)| tags.split(','))
-        .filter(|tag| !["", "any", "gnu", "bsd", "ps", "it"].contains(tag));
+        .filter(|tag| !["", "any", "gnu", "bsd", "ps", "it", "back"].contains(tag));
     let managers = managers.map(|manager| Place { package_manager: Some(manager), ..here });
     let mut level = None;
     for place in [here, Place { tools: Tools::Bsd, ..here }].into_iter().chain(shells).chain(managers) {

@@ -44,6 +44,10 @@ pub fn read_lines(path: &Path) -> Option<String> {
     read_start(path).map(|start| whole_lines(&start).to_owned())
 }
 
+pub fn is_read_whole(path: &Path) -> bool {
+    path.metadata().is_ok_and(|found| found.len() <= MAX_BYTES)
+}
+
 pub fn whole_lines(start: &str) -> &str {
     start.rfind('\n').filter(|_| start.len() >= MAX_BYTES as usize).map_or(start, |end| &start[..=end])
 }

@@ -9,6 +9,7 @@
 mod awk;
 pub mod columns;
 pub mod conditions;
+mod deletion;
 mod grep;
 mod jq;
 mod lines;
@@ -43,13 +44,14 @@ pub fn answer(sentence: &Sentence) -> Option<Answer> {
         steps: ways.find(|steps| steps.iter().all(|step| sentence.place.has_programs(step)))?,
         explanation: plan.explanation(&source.table),
         entry: ENTRY.into(),
-        only_looks: plan.output.is_none(),
+        only_looks: plan.output.is_none() && !plan.deletes,
     })
 }
 
 /// The ways to do it, best first.
 fn write(source: &Source, plan: &Plan, shell: Shell) -> Vec<Option<Vec<String>>> {
     match &source.format {
+        _ if plan.deletes => vec![deletion::write(source, plan, shell)],
         Format::Separated(_) => vec![awk::write(source, plan, shell)],
         Format::Lines(_) => vec![grep::write(source, plan, shell), awk::write(source, plan, shell)],
         Format::Json(records) => vec![jq::write(source, records, plan, shell)],

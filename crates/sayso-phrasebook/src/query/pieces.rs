@@ -67,6 +67,7 @@ pub enum Piece {
     Bound(Test),
     Decimals(usize),
     Omitted(usize),
+    Delete,
     Only,
     Who,
 }
@@ -164,6 +165,8 @@ impl Question<'_, '_> {
         );
         choices.extend(self.adjectives(at));
         choices.extend(self.details(at, names));
+        let orders = at == sentence.skip(0, "_polite") && !sentence.tokens[at].is_inflected();
+        choices.extend(sentence.end(at, "queries:_deleting").filter(|_| orders).map(|end| (end, Piece::Delete)));
         let noun = |is_own: bool| {
             let found = nouns.iter().filter(move |it| it.0 == at && it.2 == is_own);
             found.map(move |&(_, end, _)| (end, Piece::Noun { is_own, is_plural: is_plural(end) }))
@@ -235,6 +238,9 @@ impl Question<'_, '_> {
                 && sentence.is(at, "queries:_state|queries:_leading|queries:_serving")
                 && !sentence.is(at, "queries:_idle")
         };
+        if sentence.is(at, "'give") && !sentence.is(at, "show") {
+            return Vec::new();
+        }
         let is_particle = sentence.is(at, "'up") && at > 0 && self.leads_to_filter(at - 1);
         let plain =
             sentence.ends(at, SPARE).filter(|end| !is_bare_word(end) || is_particle || sentence.is(at, "'currently"));

@@ -2,6 +2,7 @@
 
 use super::columns;
 use super::conditions::Filter;
+use super::deletion;
 use super::lines::{self, Kind};
 use super::pieces::{Field, Piece, Question};
 use super::said::Said;
@@ -42,6 +43,7 @@ pub struct Plan {
     /// Each with its column. All must hold, or with `is_either` any.
     pub tests: Vec<(usize, Test)>,
     pub is_either: bool,
+    pub deletes: bool,
     /// None for whole records.
     pub shown: Vec<usize>,
     pub is_unique: bool,
@@ -62,8 +64,11 @@ pub struct Plan {
 }
 
 pub fn make(question: &Question, pieces: &[Piece]) -> Option<Plan> {
-    let mut said = Said::gather(question, pieces)?;
     let mut plan = conditions(question, pieces)?;
+    if pieces.contains(&Piece::Delete) {
+        return deletion::is_clear(question, pieces).then_some(Plan { deletes: true, ..plan });
+    }
+    let mut said = Said::gather(question, pieces)?;
     is_about_table(question, pieces, &plan).then_some(())?;
     are_verbs_linked(question, pieces).then_some(())?;
     settle_spending(question, &mut said, &mut plan)?;
@@ -255,7 +260,7 @@ fn settle_group(question: &Question, said: &mut Said, plan: &Plan) -> Option<()>
             let figure = if said.rank.take()? { Figure::Highest } else { Figure::Lowest };
             (said.measure, said.key) = (Some(Measure::Of(figure, key.column)), None);
         }
-        (Some(_), None, [], Some(key)) if key.is_additive && said.is_top => {
+        (Some(_), None, [], Some(key)) if key.is_additive && said.is_top && !said.has_noun => {
             (said.measure, said.key) = (Some(Measure::Of(Figure::Sum, key.column)), None);
         }
         (Some(_), None, &[amount], _) if amount.is_additive => {
@@ -448,6 +453,7 @@ impl Plan {
                 ];
                 format!("{} {} in the records", verbs[figure as usize], name(column))
             }
+            None if self.deletes => "deletes the records".into(),
             None if self.shown.is_empty() => "prints the records".to_owned(),
             None => {
                 format!("prints {} of the records", Vec::from_iter(self.shown.iter().map(|it| name(*it))).join(" and "))

@@ -4,6 +4,7 @@
 mod forms;
 mod means;
 mod remarks;
+mod results;
 pub mod spelling;
 
 use crate::answer::Answer;
@@ -35,7 +36,7 @@ fn whole(sentence: &Sentence) -> Option<Vec<Answer>> {
 }
 
 fn composed(sentence: &Sentence) -> Option<Answer> {
-    query::answer(sentence).or_else(|| forms::answer(sentence))
+    query::answer(sentence).or_else(|| forms::answer(sentence)).or_else(|| results::answer(sentence))
 }
 
 fn reworded<'a>(sentence: &Sentence<'a>, tokens: Vec<Token>) -> Sentence<'a> {

@@ -83,7 +83,7 @@ pub fn keys(sentence: &Sentence) -> Vec<Span> {
                 // "The test script" and "host under database" name the inner key first.
                 if let [outer, inner] = names[from..] {
                     runs.extend(
-                        ["", " of", " in", " under"]
+                        ["", " of", " in", " under", " from", " in the", " from the"]
                             .iter()
                             .flat_map(|it| mentions(sentence, &format!("{inner}{it} {outer}")))
                             .filter(|_| in_record == 0),
