@@ -73,6 +73,7 @@ fn lost_class(sentence: &Sentence, at: usize) -> Option<&'static str> {
         // A name, as in "folders a, b and c".
         "a" if token.ends_clause || next.is_none() || sentence.is(at + 1, "=and|=or|=to|=into") => Some("_article"),
         "spaces" => Some("siz"),
+        "get" if token.text == "GET" && at > 0 => Some("show"),
         // "Give Ann a raise".
         "give" if next.is_some_and(|it| it.is_distinctive(at + 1)) && sentence.is(at + 2, "'a|'an") => Some("show"),
         "out" if sentence.follows(at, "=filter|=leav") => Some("_asking"),
@@ -96,7 +97,15 @@ fn echoes(sentence: &Sentence) -> Vec<Meaning> {
         for at in (0..sentence.tokens.len()).filter(|&at| {
             is_echo(&sentence.tokens[at]) && !sentence.is(at, "_verb") && !sentence.is(at + 1, "'between")
         }) {
-            meanings.extend([(at, "_asking", at + 1), (at, "lin", at + 1)]);
+            // A table's records are no lines to search as text.
+            let line = if is_table
+                && sentence.tokens.iter().enumerate().any(|(at, it)| it.is_distinctive(at) && !it.is_path_like())
+            {
+                "tables:lin"
+            } else {
+                "lin"
+            };
+            meanings.extend([(at, "_asking", at + 1), (at, line, at + 1)]);
             meanings.extend(is_table.then_some([(at, "'rows", at + 1), (at, "=row", at + 1)]).into_iter().flatten());
         }
     }

@@ -10,6 +10,7 @@ use crate::ground::shape::{self, Shape};
 use crate::matcher::{self, Match, OUTPUT};
 use crate::nearest::{self, Example};
 use crate::sentence::Sentence;
+use crate::values::{Span, paths};
 use crate::{Phrasebook, Place, parts, query, rewording, tokens};
 
 /// No entry accounts for more, and each word costs a look at the disk.
@@ -95,10 +96,24 @@ impl<'a> Reading<'a> {
 
 pub(crate) fn as_it_stands(sentence: &Sentence) -> Vec<Answer> {
     let Some((answers, found)) = complete(sentence) else { return Vec::from_iter(in_parts(sentence, MAX_PARTS)) };
-    // Records that are saved as a table or a document need its header or its brackets, which a listing lacks.
+    // A phrasing may take a cell or a count for any text or number, and saves a table without its header.
     let is_table = |path: &String| [".csv", ".tsv", ".json"].iter().any(|ending| path.ends_with(ending));
-    let saves = found.slots.iter().any(|(slot, value)| *slot == OUTPUT && value.items.iter().any(is_table));
-    (saves && found.entry.lists).then(|| query::answer(sentence)).flatten().map_or(answers, |answer| vec![answer])
+    let saves =
+        found.entry.lists && found.slots.iter().any(|(slot, it)| *slot == OUTPUT && it.items.iter().any(is_table));
+    let is_data = |file: &Span| {
+        ["csv", "json", "sqlitedb"].iter().any(|kind| paths::has_ending(sentence, file, kind))
+            || file.text().contains("access")
+    };
+    let may_yield = found.entry.looks
+        && found
+            .slots
+            .iter()
+            .any(|(_, value)| sentence.values("file").iter().any(|it| it.value.items == value.items && is_data(it)));
+    let better = may_yield.then(|| query::read(sentence)).flatten().filter(|query| saves || query.is_selective);
+    let better = better
+        .map(|query| query.answer)
+        .filter(|it| it.only_looks == answers[0].only_looks && it.steps != answers[0].steps);
+    better.into_iter().chain(answers).collect()
 }
 
 /// The answers, and the reading that gave the first.

@@ -5,9 +5,12 @@ use std::io;
 use sayso_core::{Level, Shell, Site};
 use sayso_guard::Guard;
 use sayso_phrasebook::source::{Entry, Topic};
-use sayso_phrasebook::{Phrasebook, Place, Tools};
+use sayso_phrasebook::{Answer, Phrasebook, Place, Tools};
 
 use super::fixture::{self, Fixture};
+
+/// The entry of a composed query. It may come before the example's own, and must then meet the same expectations.
+const QUERY: &str = "records.query";
 
 pub fn problems(book: &Phrasebook, topics: &[Topic], topic: &Topic, shell: Shell) -> io::Result<Vec<String>> {
     let fixture = Fixture::new(topics, topic)?;
@@ -59,8 +62,11 @@ fn judge(book: &Phrasebook, entry: &Entry, request: &str, here: Place) -> Result
     let mut level = None;
     for place in [here, Place { tools: Tools::Bsd, ..here }].into_iter().chain(shells).chain(managers) {
         let reading = book.read(request, &place);
-        if let Some(other) =
-            reading.answers().iter().find(|answer| answer.entry != entry.id).filter(|_| level.is_none())
+        if let Some(other) = reading
+            .answers()
+            .iter()
+            .find(|answer| answer.entry != entry.id && answer.entry != QUERY)
+            .filter(|_| level.is_none())
         {
             return Err(format!("matches {}: {:?}", other.entry, other.steps));
         }
@@ -106,7 +112,32 @@ fn run(
     let place = Place { is_root: false, ..fixture::place(&folder, &home, shell) };
     let reading = book.read(request, &place);
     // There is no answer where a program is not installed.
-    let Some(answer) = reading.answers().first() else { return Ok(None) };
+    let (queries, own): (Vec<_>, Vec<_>) = reading.answers().iter().partition(|answer| answer.entry == QUERY);
+    // A query may print the same values in another layout.
+    let loose = expectations.iter().flat_map(|it| {
+        if it.starts_with(['!', '$']) {
+            vec![it.as_str()]
+        } else {
+            it.trim_start_matches("= ").split([' ', ',', '|']).collect()
+        }
+    });
+    let loose = Vec::from_iter(loose.map(str::to_owned));
+    for (answer, expectations) in queries
+        .first()
+        .filter(|it| it.only_looks)
+        .map(|it| (it, &loose[..]))
+        .into_iter()
+        .chain(own.first().map(|it| (it, expectations)))
+    {
+        if let Some(problem) = meets(answer, expectations, fixture, shell)? {
+            return Ok(Some(problem));
+        }
+    }
+    Ok(None)
+}
+
+fn meets(answer: &Answer, expectations: &[String], fixture: &Fixture, shell: Shell) -> io::Result<Option<String>> {
+    let home = fixture.home();
     let script = answer.steps.join("\n");
     let leaves_fixture = |word: &str| {
         word == "sudo"

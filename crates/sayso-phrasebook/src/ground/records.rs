@@ -85,6 +85,21 @@ pub fn quoted(path: &Path, separator: char) -> Option<Table> {
     table.has_plain_names().then_some(Table { name, ..table })
 }
 
+/// The records' keys that hold lists of strings, with every string as a cell. `records` is their `jq` path.
+pub fn lists(path: &Path, records: &str) -> Vec<Column> {
+    let mut columns = Vec::<Column>::new();
+    for (steps, cell) in shape::listed_strings(&shape::read_start(path).unwrap_or_default()) {
+        let whole = shape::jq_path(&steps);
+        let inner = if records == "." { Some(whole.as_str()) } else { whole.strip_prefix(records) };
+        let Some(reference) = inner.filter(|it| !it.contains("[]")).map(|it| format!("{it}[]")) else { continue };
+        match columns.iter_mut().find(|column| column.reference == reference) {
+            Some(column) => column.cells.push(cell),
+            None => columns.push(Column { name: steps[steps.len() - 1].clone(), reference, cells: vec![cell] }),
+        }
+    }
+    columns
+}
+
 /// The table, and the language that can query it.
 pub fn learn(path: &Path) -> Option<(Table, &'static str)> {
     let (shape, start) = (shape::learn(path)?, shape::read_start(path)?);

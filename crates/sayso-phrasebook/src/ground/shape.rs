@@ -85,6 +85,18 @@ pub fn scalars(start: &str) -> Vec<(Vec<String>, String)> {
     scalars
 }
 
+/// Each plain string in a key's list of strings, with that key.
+pub fn listed_strings(start: &str) -> Vec<(Vec<String>, String)> {
+    let mut strings = Vec::new();
+    scan(start, |steps, rest| {
+        let list = rest.trim_start().strip_prefix('[').filter(|it| it.trim_start().starts_with('"'));
+        let items = list.and_then(|it| it.split_once(']')).filter(|(items, _)| !items.contains(['\\', '{']));
+        let items = items.into_iter().flat_map(|(items, _)| items.split('"').skip(1).step_by(2));
+        strings.extend(items.map(|item| (steps.to_vec(), item.to_owned())));
+    });
+    strings
+}
+
 /// Visits each key with the text after it. Scans rather than parses, because the start of a document is not a document.
 fn scan(start: &str, mut visit: impl FnMut(&[String], &str)) {
     let (mut steps, mut string) = (Vec::<String>::new(), String::new());

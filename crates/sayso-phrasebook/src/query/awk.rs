@@ -2,12 +2,22 @@
 
 use sayso_core::Shell;
 
-use super::lines::ADDRESS;
+use super::lines::{ADDRESS, PAIR};
 use super::plan::{Figure, Key, Measure, Plan};
 use super::tables::{Format, Source};
 use super::test::Language;
 use crate::ground::records::Column;
 use crate::quote;
+
+/// What a program needs before it, by a part of the column that it uses.
+const PRELUDES: [(&str, &str); 3] = [
+    (
+        PAIR,
+        r#"function value(key) { return match($0, " " key "=[^ ]*") ? substr($0, RSTART + length(key) + 2, RLENGTH - length(key) - 2) : "" } "#,
+    ),
+    (ADDRESS, r#"{ address = match($0, /[0-9]+\.[0-9]+\.[0-9]+\.[0-9]+/) ? substr($0, RSTART, RLENGTH) : "" } "#),
+    ("quoted[", r#"{ split($0, quoted, "\"") } "#),
+];
 
 pub fn write(source: &Source, plan: &Plan, shell: Shell) -> Option<Vec<String>> {
     let path = quote::path(&source.path, shell);
@@ -30,15 +40,12 @@ pub fn write(source: &Source, plan: &Plan, shell: Shell) -> Option<Vec<String>> 
         let options = separator.map(|it| {
             format!(" -F {}{}", word(it), if joins { format!(" -v OFS={}", word(it)) } else { String::new() })
         });
-        let uses =
-            |start: &str| plan.columns().into_iter().any(|it| source.table.columns[it].reference.starts_with(start));
-        let prelude = match () {
-            () if uses("quoted[") => r#"{ split($0, quoted, "\"") } "#,
-            () if uses(ADDRESS) => {
-                r#"{ address = match($0, /[0-9]+\.[0-9]+\.[0-9]+\.[0-9]+/) ? substr($0, RSTART, RLENGTH) : "" } "#
-            }
-            () => "",
+        let uses = |part: &str| {
+            plan.columns()
+                .into_iter()
+                .any(|it| source.table.columns[it].reference.trim_start_matches('(').starts_with(part))
         };
+        let prelude: String = PRELUDES.iter().filter(|(part, _)| uses(part)).map(|(_, prelude)| *prelude).collect();
         let program = quote::single(&format!("{prelude}{}", program.trim()), shell);
         format!("{before}awk{} {program}{operand}", options.unwrap_or_default())
     };

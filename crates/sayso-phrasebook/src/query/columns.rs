@@ -73,11 +73,16 @@ pub fn of_group(sentence: &Sentence, table: &Table, group: &str) -> Option<usize
             // Beside a price for one, the total is what was paid.
             let total = only(&|it| it.is_numeric() && it.name.eq_ignore_ascii_case("total"));
             let sole = || money(table).and_then(|found| only(&|it| it.name == found.name));
-            let found = total.or_else(sole).or_else(|| only(&|it| it.is_numeric() && has_word(it)))?;
-            table.columns[found].all_are(|cell| !cell.starts_with('-')).then_some(found)
+            total.or_else(sole).or_else(|| only(&|it| it.is_numeric() && has_word(it)))
         }
         _ => only(&is_whole).or_else(|| only(&has_word)),
     }
+}
+
+/// A slip for the name, or the word that it shortens, as `dest` does.
+fn is_near(word: &str, name: &str) -> bool {
+    spelling::is_slip(word, name)
+        || (name.len() > 3 && word.len() > name.len() + 4 && word.starts_with(&name.to_lowercase()))
 }
 
 /// For each column, the runs of words that name it. Exact names come first, and no other column takes their words.
@@ -123,7 +128,7 @@ pub fn named(sentence: &Sentence, table: &Table) -> Vec<Runs> {
         let by_word = || {
             let has = |index: &usize| {
                 own[*index].contains(&token.key) && !table.columns[*index].name.starts_with('_')
-                    || (!sentence.is_known(at) && spelling::is_slip(&token.text, &table.columns[*index].name))
+                    || (!sentence.is_known(at) && is_near(&token.text, &table.columns[*index].name))
             };
             let mut fitting = Vec::from_iter((0..own.len()).filter(has));
             // `customer` is rather `customer_name` than `customer_id`.
@@ -159,6 +164,13 @@ pub fn named(sentence: &Sentence, table: &Table) -> Vec<Runs> {
             runs[index].push((at, end));
             runs[index].extend(sentence.ends(end, "_fieldnoun").map(|end| (at, end)));
         }
+    }
+    // "Student names", where no column is called that.
+    let named: Runs = runs.concat();
+    for (runs, _) in runs.iter_mut().zip(&table.columns).filter(|(_, column)| !column.is_numeric()) {
+        let has_noun =
+            |run: &&(usize, usize)| sentence.is(run.1, "'name|'names") && named.iter().all(|other| other.0 != run.1);
+        runs.extend(Vec::from_iter(runs.iter().filter(has_noun).map(|&(start, end)| (start, end + 1))));
     }
     runs
 }

@@ -1,5 +1,6 @@
 //! A log or any other text as a table of lines, and the conditions that only lines have.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::conditions::Filter;
@@ -12,6 +13,8 @@ use crate::sentence::Sentence;
 pub const CLOCK: &str = "_clock";
 /// The `awk` variable for the first IP address of a line.
 pub const ADDRESS: &str = "address";
+/// The start of a call of the `awk` function that gives the value after `key=`.
+pub const PAIR: &str = "value(";
 /// The column of the whole line, which is the first.
 const WHOLE: &str = "_line";
 const LEVELS: [&str; 9] = ["ERROR", "WARN", "WARNING", "INFO", "DEBUG", "FATAL", "CRITICAL", "TRACE", "NOTICE"];
@@ -83,6 +86,7 @@ pub fn learn(sentence: &Sentence, path: &Path) -> Option<(Table, Text)> {
         {
             columns.push(column("ip", ADDRESS, &|_| None));
         }
+        columns.extend(pairs(&lines));
         Kind::Log
     } else if mostly(&|words| words.len() == 1) && !sentence.says("_fieldnoun") {
         Kind::List
@@ -90,6 +94,34 @@ pub fn learn(sentence: &Sentence, path: &Path) -> Option<(Table, Text)> {
         Kind::Prose
     };
     Some((Table { name: String::new(), columns }, Text { kind, start }))
+}
+
+/// A column for each `key=value` that many lines have.
+fn pairs(lines: &[Vec<&str>]) -> Vec<Column> {
+    let mut values = BTreeMap::<&str, Vec<&str>>::new();
+    for (key, value) in lines.iter().flatten().filter_map(|word| word.split_once('=')) {
+        values.entry(key).or_default().push(value);
+    }
+    let is_plain = |key: &str| key.len() > 1 && key.chars().all(|c| c.is_ascii_alphabetic() || c == '_');
+    values.retain(|key, cells| {
+        is_plain(key) && *key != "ip" && cells.len() * 5 > lines.len() && !cells.iter().any(|it| it.starts_with('"'))
+    });
+    let column = |(key, cells): (&str, Vec<&str>)| {
+        // `awk` reads `812ms` as 812.
+        let numbers = cells.iter().map(|cell| cell.trim_end_matches("ms").to_owned()).collect();
+        let column = Column { name: key.into(), reference: format!("({PAIR}\"{key}\") + 0)"), cells: numbers };
+        let is_everywhere = cells.len() == lines.len();
+        if column.is_numeric() && is_everywhere {
+            return Some(column);
+        }
+        let text = Column {
+            name: key.into(),
+            reference: format!("{PAIR}\"{key}\")"),
+            cells: cells.into_iter().map(Into::into).collect(),
+        };
+        (!column.is_numeric()).then_some(text)
+    };
+    values.into_iter().filter_map(column).collect()
 }
 
 pub fn filters(sentence: &Sentence, table: &Table, text: &Text) -> Vec<Filter> {
@@ -135,13 +167,22 @@ fn written(sentence: &Sentence, text: &Text, lowered: &str, start: usize) -> Opt
         let is_keyword = sentence.concepts[at].iter().any(|(it, _)| {
             it.starts_with("queries:")
                 && !it.contains('-')
-                && !["queries:_failed", "queries:_serving", "queries:_format", "queries:_unit"].contains(&it.as_str())
+                && ![
+                    "queries:_failed",
+                    "queries:_serving",
+                    "queries:_format",
+                    "queries:_unit",
+                    "queries:_deal",
+                    "queries:_work",
+                ]
+                .contains(&it.as_str())
         });
         let is_name = token.is_distinctive(at) && token.text.contains(char::is_alphabetic) && token.text.len() > 1;
         let is_word = token.text.len() > 2 && !token.key.is_empty() && !token.text.contains(char::is_numeric);
         let is_address = token.text.parse::<std::net::Ipv4Addr>().is_ok();
         !token.is_quoted
             && !(sentence.is(at, "queries:_person|queries:_like-ip") && sentence.tokens[at].text.ends_with('s'))
+            && !text.start.contains(&format!(" {}=", token.text.trim_end_matches('s')))
             && !sentence.values("file").iter().any(|file| file.start == at && !file.is_guess)
             && (is_name || is_address || (is_word && !sentence.is_common(at) && !sentence.is(at, OTHER) && !is_keyword))
     };

@@ -29,8 +29,14 @@ use tables::{Format, Source};
 
 const ENTRY: &str = "records.query";
 
-/// There is no answer when two tables could give one.
-pub fn answer(sentence: &Sentence) -> Option<Answer> {
+pub struct Query {
+    pub answer: Answer,
+    /// It picks some records of a table by their cells, which it knows better than a phrasing does.
+    pub is_selective: bool,
+}
+
+/// There is none when two tables could give one.
+pub fn read(sentence: &Sentence) -> Option<Query> {
     if matches!(sentence.place.shell, Shell::PowerShell | Shell::Cmd) {
         return None;
     }
@@ -40,12 +46,15 @@ pub fn answer(sentence: &Sentence) -> Option<Answer> {
     plans.retain(|(source, plan)| plan.joins(source) == fewest);
     let [(source, plan)] = &plans[..] else { return None };
     let mut ways = write(source, plan, sentence.place.shell).into_iter().flatten();
-    Some(Answer {
+    let answer = Answer {
         steps: ways.find(|steps| steps.iter().all(|step| sentence.place.has_programs(step)))?,
         explanation: plan.explanation(&source.table),
         entry: ENTRY.into(),
         only_looks: plan.output.is_none() && !plan.deletes,
-    })
+    };
+    let is_table = source.text().is_none_or(|text| text.kind == lines::Kind::Access);
+    let is_ranked = plan.order.is_some() && plan.limit.is_some();
+    Some(Query { answer, is_selective: is_table && (!plan.tests.is_empty() || plan.bound.is_some() || is_ranked) })
 }
 
 /// The ways to do it, best first.

@@ -142,7 +142,7 @@ impl Question<'_, '_> {
         let (sentence, source) = (self.sentence, self.source);
         let is_plural = |end: usize| {
             let word = &sentence.tokens[end - 1].text;
-            (word.ends_with('s') && !word.ends_with("ss") && !word.ends_with("us")) || word == "people"
+            (word.ends_with('s') && !["ss", "us", "'s"].iter().any(|it| word.ends_with(it))) || word == "people"
         };
         // Falling back on a shorter condition would read the rest of it as something else.
         let filters = self
@@ -164,6 +164,9 @@ impl Question<'_, '_> {
             .then_some((at + 2, Piece::SortBy)),
         );
         choices.extend(self.adjectives(at));
+        // "Best first" is not "best" and "first".
+        let longest = choices.iter().map(|it| it.0).max().unwrap_or(0);
+        choices.retain(|it| it.0 == longest || matches!(it.1, Piece::Filter(_) | Piece::Total));
         choices.extend(self.details(at, names));
         let orders = at == sentence.skip(0, "_polite") && !sentence.tokens[at].is_inflected();
         choices.extend(sentence.end(at, "queries:_deleting").filter(|_| orders).map(|end| (end, Piece::Delete)));
@@ -172,7 +175,7 @@ impl Question<'_, '_> {
             found.map(move |&(_, end, _)| (end, Piece::Noun { is_own, is_plural: is_plural(end) }))
         };
         let mut fields = Vec::new();
-        for (column, runs) in names.iter().enumerate().filter(|(column, _)| !source.is_tally(*column)) {
+        for (column, runs) in names.iter().enumerate().filter(|(column, _)| source.is_printable(*column)) {
             let own = &source.table.columns[column];
             let is_additive =
                 sentence.is(at, "queries:_additive") || columns::is_of(sentence, own, "queries:_additive");
@@ -203,6 +206,20 @@ impl Question<'_, '_> {
         choices.extend(self.amounts(at, nouns));
         choices.extend(self.spare(at, &choices, is_grounded));
         choices.extend(self.leads_to_filter(at).then_some((at + 1, Piece::Spare)));
+        // "By authors from Japan" says whose cell that is.
+        let is_owner = |it: &Filter| {
+            source.is_joined(it.column)
+                && sentence.is(at, "'by")
+                && sentence.skip(at + 2, "_glue|_link|'who") == it.start
+        };
+        let is_lent =
+            |(column, runs): (usize, &columns::Runs)| source.is_joined(column) && runs.contains(&(at + 1, at + 2));
+        if self.filters.iter().any(is_owner)
+            && names.iter().enumerate().any(is_lent)
+            && sentence.tokens[at + 1].text.ends_with('s')
+        {
+            return vec![(at + 2, Piece::Spare)];
+        }
         // "When did she log in" is not about the log.
         if sentence.is(at, "=log") && sentence.is(at + 1, "'in|'on|'out") && !is_condition {
             choices.retain(|(end, piece)| {
@@ -238,6 +255,18 @@ impl Question<'_, '_> {
                 && sentence.is(at, "queries:_state|queries:_leading|queries:_serving")
                 && !sentence.is(at, "queries:_idle")
         };
+        // "(books.author_id -> authors.id)" says what the names say.
+        let is_key =
+            |at: usize| sentence.tokens.get(at).is_some_and(|it| it.text.contains('.') && it.text.ends_with("id"));
+        let is_joined = (0..self.source.table.columns.len()).any(|it| self.source.is_joined(it));
+        if is_joined && is_key(at) && is_key(at + 2) && sentence.is(at + 1, "'->|'=|'references|'=>") {
+            return vec![(at + 3, Piece::Spare)];
+        }
+        if sentence.is(at, "'per")
+            && sentence.tokens.get(at + 1).is_some_and(|it| it.is_path_like() && self.source.path.ends_with(&it.text))
+        {
+            return vec![(at + 1, Piece::Spare)];
+        }
         if sentence.is(at, "'give") && !sentence.is(at, "show") {
             return Vec::new();
         }

@@ -91,6 +91,8 @@ pub fn make(question: &Question, pieces: &[Piece]) -> Option<Plan> {
     (plan.decimals.is_none() || matches!(said.measure, Some(Measure::Of(Figure::Sum | Figure::Average, _))))
         .then_some(())?;
     (plan.output, plan.limit, plan.is_from_end) = (said.output.take(), said.number, said.from_end == Some(true));
+    (said.rank.is_none() || said.from_end.is_none()).then_some(())?;
+    is_sign_clear(question, &said, &plan).then_some(())?;
     // "The first names" are not the first of the names.
     if said.from_end.is_some() && said.number.is_none() && said.is_several {
         return None;
@@ -178,6 +180,21 @@ fn are_verbs_linked(question: &Question, pieces: &[Piece]) -> bool {
     (0..pieces.len()).filter(|&at| *pieces[at] == Piece::Leading).all(is_linked)
 }
 
+/// Among amounts of both signs, what was spent is clear only for records that the request picks by a cell.
+fn is_sign_clear(question: &Question, said: &Said, plan: &Plan) -> bool {
+    let Question { sentence, source, .. } = question;
+    let Some(money) = columns::of_group(sentence, &source.table, "money") else { return true };
+    let column = &source.table.columns[money];
+    let is_ranked =
+        said.key.is_some_and(|key| key.column == money) || (said.rank.is_some() && said.measure != Some(Measure::Rows));
+    let is_picked = plan.tests.iter().any(|(at, test)| *at != money && matches!(test, Test::Is(_) | Test::Text { .. }));
+    let is_compared = plan.tests.iter().any(|(at, _)| *at == money);
+    let is_sided =
+        sentence.says("queries:_money-earned|queries:_money-spent|queries:_money-made|'purchase|'purchases|'payments");
+    column.all_are(|cell| !cell.starts_with('-'))
+        || !((is_ranked && (is_sided || !said.is_key_said)) || (is_sided && (is_compared || !is_picked)))
+}
+
 /// "Customers who spent over 500" compares what each spent in all.
 fn settle_spending(question: &Question, said: &mut Said, plan: &mut Plan) -> Option<()> {
     let table = &question.source.table;
@@ -215,7 +232,13 @@ fn settle_group(question: &Question, said: &mut Said, plan: &Plan) -> Option<()>
     }
     if said.group.is_none() && (said.measure.is_some() || said.key.is_some()) && said.fields.is_empty() && said.asks_who
     {
+        let is_person = |it: &usize| {
+            columns::is_of(question.sentence, &table.columns[*it], "queries:_person")
+                && !table.columns[*it].is_distinct()
+        };
+        let persons = Vec::from_iter((0..table.columns.len()).filter(is_person));
         let who = ["ip", "customer"].iter().find_map(|group| columns::of_group(question.sentence, table, group));
+        let who = who.or(persons.first().copied().filter(|_| persons.len() == 1));
         let is_summed = said.measure.is_some() || said.key.is_some_and(|key| key.is_additive && said.is_most);
         match who.filter(|_| is_summed) {
             Some(column) => said.fields.push(Field { column, is_plural: false, is_additive: false }),
@@ -338,6 +361,9 @@ fn listed(question: &Question, said: &Said, mut plan: Plan) -> Option<Plan> {
     {
         plan.shown.clear();
     }
+    if said.key.is_some_and(|key| plan.shown == [key.column]) && said.only.is_empty() {
+        plan.shown.clear();
+    }
     // An expense is a whole record, though the word also names the amount.
     let is_deal = question.sentence.says("queries:_deal")
         && said.only.is_empty()
@@ -366,7 +392,7 @@ fn listed(question: &Question, said: &Said, mut plan: Plan) -> Option<Plan> {
         }
         plan.order = Some((Key::Column(key.column), said.rank?));
         let wants_key = !plan.shown.is_empty() && said.only.is_empty() && !plan.shown.contains(&key.column);
-        plan.shown.extend((wants_key && said.is_key_said).then_some(key.column));
+        plan.shown.extend(wants_key.then_some(key.column));
         (!said.is_sorted && !said.is_alphabetical && said.direction.is_none_or(|it| Some(it) == said.rank))
             .then_some(())?;
     } else if said.is_ordered() {
@@ -377,6 +403,11 @@ fn listed(question: &Question, said: &Said, mut plan: Plan) -> Option<Plan> {
             .first()
             .copied()
             .filter(|_| plan.shown.len() == 1 || said.direction.is_none()));
+        // "Rated 8 or more, best first".
+        let compared = matches!(plan.tests[..], [(_, Test::Number(..))])
+            .then(|| plan.tests[0].0)
+            .filter(|_| said.direction.is_some());
+        let column = column.or(compared);
         plan.order = Some((Key::Column(column.or_else(label).or(line)?), said.direction == Some(true)));
     }
     // "Which cities" asks for each once.
@@ -432,7 +463,10 @@ impl Plan {
             _ => None,
         };
         // Not every line of a log has an address.
-        let needed = needed.or(self.columns().into_iter().find(|&column| columns[column].reference == lines::ADDRESS));
+        let needed = needed.or(self.columns().into_iter().find(|&column| {
+            columns[column].reference == lines::ADDRESS
+                || (columns[column].reference.starts_with(lines::PAIR) && self.tests.iter().all(|it| it.0 != column))
+        }));
         written.extend(needed.map(|column| Test::Not(Test::Empty.into()).write(language, &columns[column])));
         written
     }

@@ -101,6 +101,10 @@ impl Said {
         let implied = |column| Field { column, is_plural: false, is_additive: false };
         let (taken, done) = match pieces {
             [P::Count, P::Unique, P::Field(field), ..] => (3, self.measure(Measure::Of(Figure::Kinds, field.column))),
+            // "How many times did I pay" counts, whatever the verb names.
+            [P::Count, P::Field(field), ..] if field.is_additive && question.sentence.says("'times|'often") => {
+                (2, self.measure(Measure::Rows))
+            }
             [P::Count, P::Field(field), ..] if field.is_additive => {
                 (2, self.measure(Measure::Of(Figure::Sum, field.column)))
             }
@@ -220,7 +224,12 @@ impl Said {
                     }
                     [P::Noun { .. }, ..] if self.is_most => (2, self.measure(Measure::Rows)),
                     // "The most errors", where the condition has been taken out.
-                    [] if self.is_most && question.source.text().is_some() => (1, self.measure(Measure::Rows)),
+                    [] if self.is_most
+                        && (question.source.text().is_some()
+                            || question.sentence.says("shows-up|'appears|'occurs|comes-up")) =>
+                    {
+                        (1, self.measure(Measure::Rows))
+                    }
                     _ => (1, Some(())),
                 }
             }
@@ -234,7 +243,7 @@ impl Said {
             [P::Unique, ..] => (1, set(&mut self.is_unique)),
             [P::Only, ..] => (1, set(&mut self.is_only)),
             [P::Noun { is_plural, .. }, ..] => {
-                self.is_several |= *is_plural && self.fields.is_empty();
+                self.is_several |= *is_plural && self.fields.is_empty() && (!self.is_key_said || self.is_top);
                 (1, set(&mut self.has_noun))
             }
             [P::Field(field), ..] => {

@@ -63,9 +63,10 @@ impl Source {
         Some(Self { path: self.path.clone(), table, format: Format::Quoted(separator), ..*self })
     }
 
-    /// The column counts another table's records, and serves only to ask for those that have none.
-    pub fn is_tally(&self, column: usize) -> bool {
-        self.table.columns[column].reference.starts_with(TALLY)
+    /// A count of another table's records and a list such as `tags` serve only in conditions.
+    pub fn is_printable(&self, column: usize) -> bool {
+        let reference = &self.table.columns[column].reference;
+        !reference.starts_with(TALLY) && !reference.ends_with("[]")
     }
 
     pub fn is_joined(&self, column: usize) -> bool {
@@ -118,7 +119,9 @@ fn file(sentence: &Sentence, path: &str, located: &Path) -> Option<(Table, Forma
         Some(Shape::Json { keys }) => {
             let array = || Some(format!("{}[]", shape::jq_path(shape::sole_array(&keys)?)));
             let records = if shape::is_json_lines(path) { ".".into() } else { array()? };
-            Some((records::learn(located)?.0, Format::Json(records)))
+            let mut table = records::learn(located)?.0;
+            table.columns.extend(records::lists(located, &records));
+            Some((table, Format::Json(records)))
         }
         Some(Shape::Table { separator, header, has_quotes }) if !header.is_empty() => {
             if has_quotes || shape::read_start(located)?.contains('\r') {

@@ -70,6 +70,14 @@ impl Test {
     pub fn write(&self, language: Language, column: &Column) -> String {
         use Language::{Awk, Jq, Sql};
         let field = &column.reference;
+        if let Some(list) = field.strip_suffix("[]").filter(|_| language == Jq) {
+            let item = Column { name: String::new(), reference: ".".into(), cells: Vec::new() };
+            return match self {
+                Self::Empty => format!("({list} | length) == 0"),
+                Self::Not(test) => format!("({} | not)", test.write(language, column)),
+                _ => format!("any({field}?; {})", self.write(language, &item)),
+            };
+        }
         let compare = |sign: &str, cell: &str| match language {
             Jq => format!("({field} | tostring) {sign} {}", language.literal(cell)),
             Sql if column.is_numeric() && quote::is_number(cell) => format!("{field} {sign} {cell}"),

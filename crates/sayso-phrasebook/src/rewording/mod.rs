@@ -36,7 +36,10 @@ fn whole(sentence: &Sentence) -> Option<Vec<Answer>> {
 }
 
 fn composed(sentence: &Sentence) -> Option<Answer> {
-    query::answer(sentence).or_else(|| forms::answer(sentence)).or_else(|| results::answer(sentence))
+    query::read(sentence)
+        .map(|query| query.answer)
+        .or_else(|| forms::answer(sentence))
+        .or_else(|| results::answer(sentence))
 }
 
 fn reworded<'a>(sentence: &Sentence<'a>, tokens: Vec<Token>) -> Sentence<'a> {

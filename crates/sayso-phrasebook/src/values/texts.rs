@@ -40,7 +40,10 @@ pub fn text(sentence: &Sentence, at: usize, is_term: bool) -> Option<Span> {
     if let Some(tag) = tag.filter(|_| !is_introduced && !sentence.says("replac|renam|add")) {
         return Some(Span { cost: 2, is_guess: true, ..Span::new(at, at + 1, tag, Nature::Text) });
     }
-    if (is_term || sentence.follows(at, "'lines|'line")) && !token.is_path_like() && sentence.values("range").iter().any(|range| range.start == at) {
+    if (is_term || sentence.follows(at, "'lines|'line"))
+        && !token.is_path_like()
+        && sentence.values("range").iter().any(|range| range.start == at)
+    {
         return None;
     }
     if token.is_distinctive(at) {
@@ -84,7 +87,11 @@ pub fn words(sentence: &Sentence) -> Vec<Span> {
     {
         for last in (start..sentence.tokens.len()).take(MAX_WORDS).take_while(is_plain).skip(1) {
             let span = Span::new(start, last + 1, sentence.text(start, last + 1), Nature::Text);
-            let span = Span { cost: 4 + (last - start) as i32 + i32::from(last == start + 2 && sentence.is(start + 1, "'and")), needs_lead: true, ..span };
+            let span = Span {
+                cost: 4 + (last - start) as i32 + i32::from(last == start + 2 && sentence.is(start + 1, "'and")),
+                needs_lead: true,
+                ..span
+            };
             spans.extend(
                 super::with_nouns(sentence, vec![span.clone()], "_textnoun")
                     .into_iter()

@@ -13,8 +13,9 @@ pub fn find(subject: &Subject) -> Vec<Filter> {
     let (sentence, said) = (subject.sentence, whole(subject));
     let is_clear = |it: &&Filter| {
         let is_sole = said.iter().filter(|other| (other.start, other.end) == (it.start, it.end)).count() == 1;
-        let is_beside =
-            |name: &(usize, usize)| name.0 == it.end || sentence.skip(name.1, "_equal|_article|=of|not") == it.start;
+        let is_beside = |name: &(usize, usize)| {
+            name.0 == it.end || name.1 == it.start || sentence.skip(name.1, "_equal|_article|=of|not") == it.start
+        };
         let is_ordinary = it.end == it.start + 1
             && sentence.is(it.start, "_weighty|_verb|show|_link")
             && !sentence.tokens[it.start].is_distinctive(it.start);

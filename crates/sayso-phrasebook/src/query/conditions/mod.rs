@@ -49,6 +49,7 @@ pub fn find(subject: &Subject, mut found: Vec<Filter>) -> Vec<Filter> {
     found.extend(ranges::find(subject));
     for (index, column) in subject.table.columns.iter().enumerate() {
         found.extend(of_flag(subject, index, column));
+        found.extend((0..subject.sentence.tokens.len()).filter_map(|at| of_event(subject, index, at)));
         found.extend(subject.names[index].iter().flat_map(|&run| of_text(subject, index, run)));
     }
     found.extend(alternatives(subject.sentence, &found));
@@ -79,6 +80,21 @@ fn of_flag(subject: &Subject, index: usize, column: &Column) -> Vec<Filter> {
     runs.map(|(start, end, cell)| Filter::new(start, end, index, Test::Is(cell.into()))).collect()
 }
 
+/// "Unassigned" and "not yet returned", where `assignee` or `returned_on` is sometimes blank.
+fn of_event(subject: &Subject, index: usize, at: usize) -> Option<Filter> {
+    let (sentence, column) = (subject.sentence, &subject.table.columns[index]);
+    let is_blank = |verb: &str| {
+        let is_named = verb.len() > 3 && columns::words(&column.name).first().is_some_and(|it| it.starts_with(verb));
+        is_named && column.cells.iter().any(String::is_empty) && !column.is_numeric() && flags(column).is_none()
+    };
+    let verb = sentence.end(at, "not").map_or(at, |end| sentence.skip(end, "'yet|'been"));
+    let token = sentence.tokens.get(verb).filter(|it| it.text.ends_with("ed"))?;
+    let key = if verb == at { token.key.strip_prefix("un")? } else { &token.key };
+    // "Not assigned to Kira" denies the cell.
+    (is_blank(key) && !sentence.is(verb + 1, "'to|'by|'before|'after|'since"))
+        .then(|| Filter::new(at, sentence.skip(verb + 1, "'yet"), index, Test::Empty).guess())
+}
+
 /// `no email`, `email is blank`, `has a phone` and `title contains "war"`.
 fn of_text(subject: &Subject, index: usize, (start, end): (usize, usize)) -> Vec<Filter> {
     let (sentence, column, mut found) = (subject.sentence, &subject.table.columns[index], Vec::new());
@@ -91,7 +107,12 @@ fn of_text(subject: &Subject, index: usize, (start, end): (usize, usize)) -> Vec
     let is_noun = subject.nouns.contains(&(start, end));
     for at in (0..start).filter(|_| flags(column).is_none() && !is_noun) {
         if sentence.ends(at, "queries:_lacking").any(|after| sentence.skip(after, "_article|'any") == start) {
-            found.push(Filter::new(at, end, index, Test::Empty));
+            // "No comments" may be 0 of them.
+            let none = Test::Either(Test::Empty.into(), Test::Number("==", "0".into()).into());
+            let is_count = column.is_numeric()
+                && sentence.is(at, "'no|'without|with-no")
+                && column.filled().any(|cell| cell == "0");
+            found.push(Filter::new(at, end, index, if is_count { none } else { Test::Empty }));
         }
         if sentence.end(at, "not").is_some_and(|after| sentence.end(after, "queries:_blank") == Some(start)) {
             found.push(Filter::new(at, end, index, Test::Not(Test::Empty.into())));
@@ -149,7 +170,7 @@ fn with_names(subject: &Subject, found: &[Filter]) -> Vec<Filter> {
         for &(start, end) in names {
             let is_plural =
                 sentence.tokens[end - 1].text.ends_with('s') && !sentence.tokens[end - 1].text.ends_with("us");
-            if sentence.skip(end, "_equal|_article|=of|'either") == filter.start
+            if (end == filter.start || sentence.skip(end, "_equal|_article|=of|'either") == filter.start)
                 && !(is_plural && sentence.is(end, "'of"))
             {
                 named.push(Filter { start, ..filter.clone() });

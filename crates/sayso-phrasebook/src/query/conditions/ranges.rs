@@ -26,7 +26,17 @@ pub fn find(subject: &Subject) -> Vec<Filter> {
                 continue;
             }
             let equal = || exactly(sentence, sentence.skip(at, "_equal"));
-            found.extend(bound(sentence, at).or_else(equal).map(|it| filter(start, it)));
+            // "60 minutes" for `delay_min`.
+            let is_unit = |end: usize| {
+                sentence.tokens.get(end).is_some_and(|it| {
+                    columns::words(&column.name).iter().skip(1).any(|word| it.key.starts_with(word) && word.len() > 1)
+                })
+            };
+            found.extend(
+                bound(sentence, at)
+                    .or_else(equal)
+                    .map(|(end, test)| filter(start, (end + usize::from(is_unit(end)), test))),
+            );
             // "More than 100 pages" and "5 stars", but not "top 5 prices".
             for before in start.saturating_sub(6)..start {
                 let is_held = sentence.follows(before, "'with|'has|'have|'had|'got|'gave|'exactly");
@@ -144,6 +154,19 @@ fn period(sentence: &Sentence, column: &Column, at: usize) -> Option<(usize, Tes
             () => (column.is_dated() && (from == 0 || sign == "==")).then_some((end, Test::Part(from, sign, part))),
         }
     };
+    let word = sentence.tokens.get(sentence.skip(at + 1, "'the")).map(|it| it.text.as_str());
+    let decade = word.and_then(|it| it.strip_suffix("0s")).filter(|it| it.len() == 3 && it.parse::<u8>().is_ok());
+    if let Some(decade) = decade.filter(|_| sentence.is(at, "'in|'from|'of|'during") && (is_year || column.is_dated()))
+    {
+        let years = Test::Both(
+            Test::Number(">=", format!("{decade}0")).into(),
+            Test::Number("<=", format!("{decade}9")).into(),
+        );
+        return Some((
+            sentence.skip(at + 1, "'the") + 1,
+            if is_year { years } else { Test::Part(0, "==", decade.into()) },
+        ));
+    }
     if sentence.is(at, "'between|'from")
         && let Some((end, low)) = test(at + 1, ">=")
         && let Some((end, high)) = sentence.end(end, "=and|=to|through").and_then(|at| test(at, "<="))
