@@ -72,11 +72,13 @@ pub(crate) fn within(form: &str, text: &str) -> Option<String> {
     })
 }
 
+/// Every cell of a sample is tested, several times, so this makes one pass.
 pub(crate) fn is_number(text: &str) -> bool {
-    let digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
-    let (whole, fraction) =
-        text.strip_prefix('-').unwrap_or(text).split_once('.').unwrap_or((text.strip_prefix('-').unwrap_or(text), "0"));
-    digits(whole) && digits(fraction) && (whole == "0" || !whole.starts_with('0'))
+    let bytes = text.strip_prefix('-').unwrap_or(text).as_bytes();
+    let (whole, rest) = bytes.split_at(bytes.iter().take_while(|byte| byte.is_ascii_digit()).count());
+    let is_fraction =
+        matches!(rest, [b'.', digits @ ..] if !digits.is_empty() && digits.iter().all(u8::is_ascii_digit));
+    !matches!(whole, [] | [b'0', _, ..]) && (rest.is_empty() || is_fraction)
 }
 
 fn escape(text: &str, special: &str) -> String {

@@ -32,6 +32,11 @@ impl Token {
         self.text.ends_with("ed") || self.text.ends_with("ing")
     }
 
+    pub fn is_plural(&self) -> bool {
+        (self.text.ends_with('s') && !["ss", "us", "'s"].iter().any(|it| self.text.ends_with(it)))
+            || self.text == "people"
+    }
+
     pub fn is_path_like(&self) -> bool {
         self.text.contains(['/', '.', '~']) && self.text.parse::<f64>().is_err() && !self.text.contains("://")
     }

@@ -108,12 +108,12 @@ pub fn learn(path: &Path) -> Option<(Table, &'static str)> {
         Shape::Table { separator, mut header, has_quotes: false } if !header.is_empty() => {
             // `awk` would take the carriage return for part of the last field.
             header.truncate(header.len() - usize::from(start.contains("\r\n")));
-            let column = |(index, name): (usize, String)| {
-                let cells =
-                    shape::whole_lines(&start).lines().skip(1).filter_map(|line| line.split(separator).nth(index));
-                Column { name, reference: format!("${}", index + 1), cells: cells.map(Into::into).collect() }
-            };
-            Some((Table { name, columns: header.into_iter().enumerate().map(column).collect() }, "awk"))
+            let column = |(index, name)| Column { name, reference: format!("${}", index + 1), cells: Vec::new() };
+            let mut columns: Vec<_> = header.into_iter().enumerate().map(column).collect();
+            for line in shape::whole_lines(&start).lines().skip(1) {
+                columns.iter_mut().zip(line.split(separator)).for_each(|(column, cell)| column.cells.push(cell.into()));
+            }
+            Some((Table { name, columns }, "awk"))
         }
         Shape::Json { keys } => {
             let array = if shape::is_json_lines(&path.to_string_lossy()) { &[] } else { shape::sole_array(&keys)? };

@@ -34,9 +34,9 @@ pub fn unless_secret(path: &Path) -> Option<PathBuf> {
 
 /// Only of a regular file: opening a named pipe would wait for ever, and opening a device may act on it.
 pub fn read_start(path: &Path) -> Option<String> {
-    let mut bytes = Vec::new();
+    let mut bytes = Vec::with_capacity(MAX_BYTES as usize);
     path.is_file().then(|| File::open(path).ok()?.take(MAX_BYTES).read_to_end(&mut bytes).ok())??;
-    Some(String::from_utf8_lossy(&bytes).into_owned())
+    Some(String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()))
 }
 
 /// The start of a file without the line that the limit cut.

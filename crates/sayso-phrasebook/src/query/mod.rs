@@ -15,7 +15,7 @@ mod jq;
 mod lines;
 mod pieces;
 mod plan;
-mod said;
+mod planning;
 mod sql;
 mod tables;
 pub mod test;

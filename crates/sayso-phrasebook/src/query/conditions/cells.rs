@@ -87,7 +87,9 @@ fn partial(subject: &Subject, at: usize) -> Option<Filter> {
     }
     [false, true].into_iter().find_map(|any_case| {
         let (wanted, mut columns) = (if any_case { word.to_ascii_lowercase() } else { word.into() }, Vec::new());
-        for (index, column) in subject.table.columns.iter().enumerate() {
+        for (index, column) in
+            subject.table.columns.iter().enumerate().filter(|(_, it)| !it.filled().take(5).all(quote::is_number))
+        {
             let text = column.cells.join("\n");
             let text = if any_case { text.to_ascii_lowercase() } else { text };
             let is_word = |(at, _): (usize, &str)| {

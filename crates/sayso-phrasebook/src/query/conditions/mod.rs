@@ -168,8 +168,7 @@ fn with_names(subject: &Subject, found: &[Filter]) -> Vec<Filter> {
             continue;
         }
         for &(start, end) in names {
-            let is_plural =
-                sentence.tokens[end - 1].text.ends_with('s') && !sentence.tokens[end - 1].text.ends_with("us");
+            let is_plural = sentence.tokens[end - 1].is_plural();
             if (end == filter.start || sentence.skip(end, "_equal|_article|=of|'either") == filter.start)
                 && !(is_plural && sentence.is(end, "'of"))
             {

@@ -1,9 +1,9 @@
 //! Joins neighbouring pieces, such as "average" and a field, and refuses what is said twice.
 
-use super::columns;
-use super::pieces::{Field, Piece, Question};
-use super::plan::{Figure, Measure};
-use super::test::Test;
+use crate::query::columns;
+use crate::query::pieces::{Field, Piece, Question};
+use crate::query::plan::{Figure, Measure};
+use crate::query::test::Test;
 
 #[derive(Default)]
 pub struct Said {
