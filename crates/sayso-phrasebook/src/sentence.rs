@@ -13,7 +13,7 @@ use crate::values::records::Source;
 use crate::values::{self, Span};
 use crate::{Phrasebook, Place, context};
 
-const LONGEST_PHRASE: usize = 6;
+const LONGEST_PHRASE: usize = 7;
 /// Classes whose words may still be names.
 const OPEN_CLASSES: [&str; 12] = [
     "_someone",

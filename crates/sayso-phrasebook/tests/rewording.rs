@@ -31,6 +31,21 @@ fn remarks_are_left_out() {
 }
 
 #[test]
+fn a_preamble_is_left_out() {
+    reads_as(&[
+        ("would it be possible to count the lines in fruit.txt", "count the lines in fruit.txt"),
+        ("write a command that counts the lines in fruit.txt", "count the lines in fruit.txt"),
+        ("next, show me how to rename fruit.txt to food.txt", "rename fruit.txt to food.txt"),
+        ("run a diff on fruit.txt and notes.md", "diff fruit.txt and notes.md"),
+    ]);
+    Folder::new(FILES).refuses(&[
+        "run a copy of fruit.txt",
+        "I was going to delete fruit.txt",
+        "first deleted fruit.txt",
+    ]);
+}
+
+#[test]
 fn a_remark_that_may_matter_gets_no_answer() {
     Folder::new(FILES).refuses(&[
         "delete the js files in src, I still need one",
@@ -39,6 +54,7 @@ fn a_remark_that_may_matter_gets_no_answer() {
         "delete fruit.txt, this is a dry run",
         "fruit.txt has a typo, delete it",
         "I made a backup of fruit.txt, delete it",
+        "sort fruit.txt, they are numbers",
         "if fruit.txt is empty, delete it",
         "list the files in src, my boss wants the drafts",
         "the server is slow, restart it",

@@ -7,6 +7,7 @@
 //! | `p CONCEPT` | A line of entry number and elements for each phrasing whose rarest concept this is |
 //! | `n CONCEPT` | The numbers of the entries that use the concept |
 //! | `e NUMBER` | An entry's header, then its options, its vocabulary, its commands and its phrasings |
+//! | `i ID` | An entry's number |
 //! | `c` | A line for each condition on files |
 //! | `a` | The same for each `@phrase` |
 //! | `s` | The words whose slips are mended, as they are spelled |
@@ -61,6 +62,7 @@ fn records(topics: &[Topic]) -> Result<Records, String> {
             }
             let (record, compiled) = entry_record(entry, topic, &lexicon).map_err(at(entry.line))?;
             records.insert(format!("e {number}"), record);
+            records.insert(format!("i {}", entry.id), number.to_string());
             phrasings.extend(compiled.into_iter().map(|elements| (number, elements)));
         }
     }

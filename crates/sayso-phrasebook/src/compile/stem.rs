@@ -1,9 +1,9 @@
 //! Folds the inflections of a word into one key. The key need not be a word.
 
 /// Their stems would be other words, such as `not`.
-const WHOLE: [&str; 14] = [
+const WHOLE: [&str; 15] = [
     "here", "none", "news", "this", "string", "thing", "sed", "alias", "unless", "used", "pipe", "times", "theme",
-    "site",
+    "site", "hate",
 ];
 
 /// Hyphens count as spaces, so `read-only` is `read only`.

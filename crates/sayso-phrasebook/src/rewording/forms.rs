@@ -101,6 +101,13 @@ fn limit(sentence: &Sentence, at: usize, is_apart: bool) -> Option<(usize, Form)
         () if sentence.is(at, "'top") => (at + 2, Form::Top(number(at + 1)?)),
         () if sentence.is(at, "'first") => (at + 2, Form::First(number(at + 1)?)),
         () if sentence.is(at, "'last") => (at + 2, Form::Last(number(at + 1)?)),
+        () if is_apart && sentence.end(at + 1, "_atmost|'max").is_some() => {
+            (sentence.end(at + 1, "_atmost|'max")?, Form::First(number(at)?))
+        }
+        () if sentence.is(at, "_atmost") && sentence.follows(at, "'list|'show|'me") => {
+            let at = sentence.end(at, "_atmost")?;
+            (at + 1, Form::First(number(at)?))
+        }
         () if is_apart && sentence.follows(at, "'just|'only|limit-to|limited-to") => (at + 1, Form::First(number(at)?)),
         () => return None,
     };
@@ -127,7 +134,8 @@ fn apply(command: String, form: Form, lists: bool, is_limited: bool) -> Option<S
         && (command.contains("--name-only")
             || (["find ", "git ls-files", "ls "].iter().any(|it| command.starts_with(it))
                 && !["-printf", "{} +", " | ", "ls -l"].iter().any(|it| command.contains(it))));
-    let is_ordered = command.contains("sort -") && !command.ends_with("sort -u") || command.starts_with("ls -");
+    let is_ordered = command.contains("sort -") && !command.ends_with("sort -u")
+        || ["ls -", "--sort", "shortlog"].iter().any(|it| command.contains(it));
     let piped = |pipe: &str| Some(format!("{command} | {pipe}"));
     match form {
         Form::Names | Form::FileNames if is_paths => Some(command),

@@ -3,6 +3,7 @@
 
 mod forms;
 mod means;
+mod preamble;
 mod remarks;
 mod results;
 pub mod spelling;
@@ -16,17 +17,25 @@ pub fn answers(sentence: &Sentence) -> Vec<Answer> {
     if let Some(answer) = composed(sentence) {
         return vec![answer];
     }
-    let respelled = spelling::mended(sentence);
-    let sentence = respelled.as_ref().map_or(sentence, |(sentence, _)| sentence);
-    let mut answers =
-        respelled.as_ref().and_then(|_| whole(sentence)).or_else(|| means::answers(sentence, whole)).or_else(|| {
-            let plain = remarks::without(sentence)?;
-            let answers = whole(&plain.sentence).or_else(|| means::answers(&plain.sentence, whole))?;
-            (plain.may_change || answers[0].only_looks).then_some(answers)
-        });
-    answers
-        .take_if(|answers| answers[0].only_looks || respelled.is_none_or(|(_, may_change)| may_change))
-        .unwrap_or_default()
+    let (mended, mut may_change) = spelling::mended(sentence).map_or((None, true), |(it, is_sure)| (Some(it), is_sure));
+    let shorter = preamble::without(mended.as_ref().unwrap_or(sentence)).or(mended);
+    let sentence = shorter.as_ref().unwrap_or(sentence);
+    let answers = shorter.as_ref().and_then(whole).or_else(|| means::answers(sentence, whole)).or_else(|| {
+        let plain = remarks::without(sentence)?;
+        may_change &= plain.may_change;
+        let rest = preamble::without(&plain.sentence).unwrap_or(plain.sentence);
+        let answers = whole(&rest).or_else(|| means::answers(&rest, whole))?;
+        (!drops_option(sentence, &rest, &answers[0])).then_some(answers)
+    });
+    answers.filter(|answers| may_change || answers[0].only_looks).unwrap_or_default()
+}
+
+/// In "sort it, they are numbers", the remark says one of the entry's options.
+fn drops_option(sentence: &Sentence, rest: &Sentence, answer: &Answer) -> bool {
+    let book = sentence.book;
+    let entries = answer.entry.split('+').map(|id| book.entry(book.record(&format!("i {id}"))));
+    let mut options = entries.flat_map(|entry| entry.lines("option"));
+    options.any(|(_, concepts)| sentence.says(concepts) && !rest.says(concepts))
 }
 
 fn whole(sentence: &Sentence) -> Option<Vec<Answer>> {

@@ -92,13 +92,17 @@ fn is_remark(sentence: &Sentence, clause: &Clause, is_after: bool) -> bool {
         || (!sentence.is(start, "_verb|_deed|_looking|_question|show|_link|not|_polite|_glue")
             && (start + 1..clause.end.min(start + 4)).any(|at| sentence.is(at, "rewording:_finite")));
     // "I need to install docker" is a task of its own.
-    let is_task = sentence
-        .ends(start, "_polite")
-        .any(|end| sentence.is(end, "_verb|_deed|_looking") && !sentence.is(end, "'clean|'clear|'check"));
+    let is_task = !sentence.is(start, "rewording:_since")
+        && sentence
+            .ends(start, "_polite")
+            .any(|end| sentence.is(end, "_verb|_deed|_looking") && !sentence.is(end, "'clean|'clear|'check"));
     let is_idle = |at: usize| {
         let token = &sentence.tokens[at];
         let is_first =
             at == clause.start || token.text == "I" || token.text.starts_with("I'") || token.text.starts_with("I’");
+        if at > 0 && sentence.end(at - 1, "rewording:_wondering") == Some(at + 1) {
+            return true;
+        }
         let is_weighty = sentence.end(at, "_weighty").is_some_and(|end| end <= clause.end)
             && !sentence.is(at, "rewording:_harmless");
         let is_person = sentence.follows(at, "'to|'for|'with") && token.text.chars().skip(1).all(char::is_lowercase);
@@ -121,7 +125,7 @@ fn allows_change(sentence: &Sentence, clause: &Clause, is_after: bool) -> bool {
     let is_own = start >= clause.end
         || sentence.is(start, "rewording:_speaker|rewording:_since|rewording:_machine|_filler|_aside|'since");
     let doubts = |at: usize| {
-        sentence.is(at, "rewording:_doubting")
+        sentence.is(at, "rewording:_doubting|rewording:_wondering")
             || (is_after && sentence.is(at, "'overwrite|'lose|'undo|'touch|'change|'from|'about"))
     };
     let is_named = named(sentence, clause, "path").iter().any(|it| !sentence.is_common(it.start));
@@ -178,7 +182,11 @@ fn is_whole(sentence: &Sentence, request: &Clause) -> bool {
         .any(|it| named(sentence, request, it).iter().any(|it| !it.is_guess && !sentence.is(it.start, "'log")));
     let leans = request.clone().any(|at| sentence.is(at, "'it|'them|'those|'these|'ones|'its|'their|'one"));
     let says_much = |at: &usize| !sentence.is(*at, "_glue|_article|_filler|_link|show|_asking|'you|'everything|'this");
-    has_object || (!leans && request.clone().filter(says_much).count() > 1)
+    let words = Vec::from_iter(request.clone().filter(says_much));
+    let is_clear = |at: &usize| {
+        !sentence.is(*at, "rewording:_generic|_verb|_deed") && sentence.is(request.start, "_question|_looking")
+    };
+    has_object || (!leans && (words.len() > 1 || words.iter().any(is_clear)))
 }
 
 /// The request with the path in place of "it", or after its last word.

@@ -12,16 +12,18 @@ const KEYBOARD: [&str; 3] = ["qwertyuiop", "asdfghjkl", "zxcvbnm"];
 pub fn mended<'a>(sentence: &Sentence<'a>) -> Option<(Sentence<'a>, bool)> {
     let (mut tokens, mut slips, mut may_change) = (sentence.tokens.clone(), 0, true);
     for (at, token) in tokens.iter_mut().enumerate().filter(|(_, token)| !token.is_quoted) {
-        if token.is_path_like() {
-            let Some(path) = file(sentence, &token.text) else { continue };
-            (token.text, token.typed, may_change) = (path.clone(), path, false);
-        } else {
-            let is_unknown = !token.key.is_empty() && !token.is_distinctive(at) && !sentence.is_known(at);
-            let word = is_unknown.then(|| meant(sentence.book, token)).flatten();
-            let Some(word) = word.filter(|_| sentence.ground.resolve(&token.text).is_none()) else { continue };
+        let is_unknown =
+            !token.key.is_empty() && !sentence.is_known(at) && sentence.ground.resolve(&token.text).is_none();
+        let may_be_path = token.is_path_like() || (is_unknown && token.text.len() > 5 && sentence.follows(at, "_glue"));
+        if let Some(path) = may_be_path.then(|| file(sentence, &token.text)).flatten() {
+            (token.key, token.text, token.typed, may_change) = (String::new(), path.clone(), path, false);
+            slips += 1;
+        } else if let Some(word) =
+            (is_unknown && !token.is_distinctive(at)).then(|| meant(sentence.book, token)).flatten()
+        {
             token.key = stem::key(word);
+            slips += 1;
         }
-        slips += 1;
     }
     (1..=MAX_SLIPS).contains(&slips).then(|| (super::reworded(sentence, tokens), may_change))
 }
@@ -34,7 +36,7 @@ pub fn meant<'a>(book: &'a Phrasebook, token: &Token) -> Option<&'a str> {
     words.iter().all(|word| stem::key(word) == stem::key(best)).then_some(best)
 }
 
-/// The only file whose name is one slip away.
+/// The only path whose name is one slip away.
 fn file(sentence: &Sentence, typed: &str) -> Option<String> {
     let (typed, ground) = (typed.to_lowercase(), &sentence.ground);
     let is_new = sentence.says("_save|=to|=as|=into|_named|=exist|'there|'where|'find");
@@ -46,7 +48,7 @@ fn file(sentence: &Sentence, typed: &str) -> Option<String> {
         let name = if typed.contains('/') { &path } else { path.rsplit('/').next().unwrap_or_default() };
         is_slip(&typed, name)
     };
-    let [path] = Vec::from_iter(ground.holding(".", ".", "").into_iter().filter(is_near))[..] else { return None };
+    let [path] = Vec::from_iter(ground.holding(".", "", "").into_iter().filter(is_near))[..] else { return None };
     Some(path.into())
 }
 
