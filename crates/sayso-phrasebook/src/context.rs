@@ -6,7 +6,7 @@ use crate::ground::shape;
 use crate::selection;
 use crate::sentence::Sentence;
 use crate::tokens::Token;
-use crate::values::{Span, passages, records};
+use crate::values::{Span, excerpts, records};
 
 /// Where a concept starts, the concept, and where it ends.
 type Meaning = (usize, &'static str, usize);
@@ -137,7 +137,7 @@ fn list_items(sentence: &Sentence) -> Vec<Meaning> {
 fn assignments(sentence: &Sentence) -> Vec<Meaning> {
     let is_ordered =
         sentence.says("'change|'set|'update|'switch") && sentence.says("'to") && !sentence.says("_every|'everywhere");
-    let text = if is_ordered { passages::contents(sentence) } else { return Vec::new() };
+    let text = if is_ordered { excerpts::contents(sentence) } else { return Vec::new() };
     let is_config = !sentence.values("settingsfile").is_empty();
     let assigns = |line: &str, name: &str| {
         let line = ["export ", "const ", "let ", "var "]

@@ -74,6 +74,16 @@ fn slips_are_mended_but_texts_and_real_words_are_not() {
 }
 
 #[test]
+fn operators_are_words() {
+    reads_as(&[
+        ("set a=2 in conf.json", "set a to 2 in conf.json"),
+        ("set a = 2 in conf.json", "set a to 2 in conf.json"),
+    ]);
+    let folder = Folder::new("printf 'name,age\nJo,40\nAl,20\nSu,50\n' > staff.csv");
+    assert_eq!(folder.run("names in staff.csv where age>=30 and name!='Su'"), "Jo");
+}
+
+#[test]
 fn a_named_program_must_be_used() {
     reads_as(&[("use sed to replace fig with date2 in fruit.txt", "replace fig with date2 in fruit.txt")]);
     Folder::new(FILES).refuses(&["count the lines in fruit.txt using perl"]);

@@ -29,7 +29,7 @@ fn classes<'a>(sentence: &Sentence<'a>, key: &str) -> impl Iterator<Item = &'a s
 
 /// Whether some word of the column's name is of this class.
 pub fn is_of(sentence: &Sentence, column: &Column, class: &str) -> bool {
-    words(&column.name).iter().any(|word| classes(sentence, word).any(|it| it == class))
+    words(&column.name).iter().any(|word| classes(sentence, word).any(|it| class.split('|').any(|class| it == class)))
 }
 
 pub fn is_id(column: &Column) -> bool {

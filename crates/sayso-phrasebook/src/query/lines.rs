@@ -162,6 +162,7 @@ pub fn filters(sentence: &Sentence, table: &Table, text: &Text) -> Vec<Filter> {
 /// Words that the file has, as in "database timeouts". In prose they must be said to be lines: "the import lines".
 fn written(sentence: &Sentence, text: &Text, lowered: &str, start: usize) -> Option<(usize, String)> {
     const OTHER: &str = "queries:_idle|queries:_leading|queries:_logged|queries:_row|text:describ";
+    let is_spelled = sentence.values("file").iter().any(|file| sentence.tokens[file.start].is_path_like());
     let may_border = |at: usize| {
         let token = &sentence.tokens[at];
         let is_keyword = sentence.concepts[at].iter().any(|(it, _)| {
@@ -183,8 +184,16 @@ fn written(sentence: &Sentence, text: &Text, lowered: &str, start: usize) -> Opt
         !token.is_quoted
             && !(sentence.is(at, "queries:_person|queries:_like-ip") && sentence.tokens[at].text.ends_with('s'))
             && !text.start.contains(&format!(" {}=", token.text.trim_end_matches('s')))
-            && !sentence.values("file").iter().any(|file| file.start == at && !file.is_guess)
-            && (is_name || is_address || (is_word && !sentence.is_common(at) && !sentence.is(at, OTHER) && !is_keyword))
+            && !sentence
+                .values("file")
+                .iter()
+                .any(|file| file.start == at && !file.is_guess && (token.is_path_like() || !is_spelled))
+            && (is_name
+                || is_address
+                || (is_word
+                    && (!sentence.is_common(at) || sentence.is(at, "'backup|'backups"))
+                    && !sentence.is(at, OTHER)
+                    && !is_keyword))
     };
     let occurs = |words: &str| {
         let words = words.to_lowercase();
@@ -207,8 +216,8 @@ fn written(sentence: &Sentence, text: &Text, lowered: &str, start: usize) -> Opt
     let may_end = |end: &usize| may_border(end - 1) || sentence.is(end - 1, "'in|'out|'found");
     ends.filter(may_end).filter(is_called_line).find_map(|end| {
         let words = sentence.text(start, end);
-        let singular = words.strip_suffix("ies").or(words.strip_suffix('s')).filter(|it| it.len() > 3);
-        singular.into_iter().chain([words.as_str()]).find(|it| occurs(it)).map(|it| (end, it.to_owned()))
+        let singulars = ["ies", "s", "es"].into_iter().filter_map(|ending| words.strip_suffix(ending));
+        singulars.filter(|it| it.len() > 3).chain([words.as_str()]).find(|it| occurs(it)).map(|it| (end, it.to_owned()))
     })
 }
 

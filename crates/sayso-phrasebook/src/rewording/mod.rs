@@ -3,6 +3,7 @@
 
 mod forms;
 mod means;
+mod operators;
 mod preamble;
 mod remarks;
 mod results;
@@ -18,6 +19,7 @@ pub fn answers(sentence: &Sentence) -> Vec<Answer> {
         return vec![answer];
     }
     let (mended, mut may_change) = spelling::mended(sentence).map_or((None, true), |(it, is_sure)| (Some(it), is_sure));
+    let mended = operators::spelled_out(mended.as_ref().unwrap_or(sentence)).or(mended);
     let shorter = preamble::without(mended.as_ref().unwrap_or(sentence)).or(mended);
     let sentence = shorter.as_ref().unwrap_or(sentence);
     let answers = shorter.as_ref().and_then(whole).or_else(|| means::answers(sentence, whole)).or_else(|| {

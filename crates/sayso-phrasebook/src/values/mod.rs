@@ -3,9 +3,9 @@
 mod amounts;
 mod checksums;
 mod described;
+pub mod excerpts;
 pub mod fields;
 mod filters;
-pub mod passages;
 pub mod paths;
 pub mod records;
 mod settings;
@@ -75,7 +75,7 @@ pub fn find(sentence: &Sentence, slot_type: &str) -> Vec<Span> {
         }
         "text" | "term" => {
             let singles = each(&|at| texts::text(sentence, at, slot_type == "term"));
-            with_nouns(sentence, [singles, passages::find(sentence)].concat(), "_textnoun")
+            with_nouns(sentence, [singles, excerpts::find(sentence)].concat(), "_textnoun")
         }
         "anytext" => texts::any_text(sentence),
         "words" => texts::words(sentence),
@@ -88,6 +88,7 @@ pub fn find(sentence: &Sentence, slot_type: &str) -> Vec<Span> {
         "filter" => filters::find(sentence),
         "digest" => each(&|at| checksums::digest(sentence, at)),
         "sumlist" => checksums::lists(sentence),
+        "settingsfile" | "hashed" => [paths::find(sentence, slot_type), settings::bare_files(sentence)].concat(),
         "setting" => settings::find(sentence),
         "name" | "user" | "process" | "package" | "host" | "url" => each(&|at| texts::name(sentence, slot_type, at)),
         "packages" => texts::packages(sentence),

@@ -43,6 +43,15 @@ pub fn find(sentence: &Sentence) -> Vec<Span> {
     spans
 }
 
+/// Configuration files with no ending, such as `sshd_config`.
+pub fn bare_files(sentence: &Sentence) -> Vec<Span> {
+    let is_bare = |file: &&Span| {
+        let name = file.text().rsplit('/').next().unwrap_or_default();
+        !file.is_guess && !name.contains('.') && name.len() > "config".len() && name.ends_with("config")
+    };
+    sentence.values("file").iter().filter(is_bare).map(|file| Span { cost: file.cost - 1, ..file.clone() }).collect()
+}
+
 fn span(start: usize, end: usize, setting: &Setting) -> Span {
     let (section, key) = (setting.section.replace('.', r"\."), setting.key.replace('.', r"\."));
     let range = match () {
@@ -115,7 +124,9 @@ fn parse<'t>(text: &'t str, path: &str) -> Vec<Setting<'t>> {
         }
         let line = line.trim_start_matches(' ').trim_start_matches("export ");
         let assigned = line.split_once(['=', ':']).filter(|(key, _)| is_plain(key.trim_end()));
-        let spaced = line.split_once(' ').filter(|(key, _)| path.ends_with(".conf") && is_plain(key));
+        let spaced = line
+            .split_once(' ')
+            .filter(|(key, _)| (path.ends_with(".conf") || path.ends_with("config")) && is_plain(key));
         if let Some((key, value)) = assigned.or(spaced) {
             let (key, value, is_nested) = (key.trim_end(), value.trim_matches(' '), is_yaml && !section.is_empty());
             settings.push(Setting { section, key, value, is_nested, is_spaced: assigned.is_none() });

@@ -14,6 +14,7 @@ const MAX_WORDS: usize = 12;
 pub fn text(sentence: &Sentence, at: usize, is_term: bool) -> Option<Span> {
     let token = &sentence.tokens[at];
     let span = Span::new(at, at + 1, &token.text, Nature::Text);
+    let is_last = at + 1 == sentence.tokens.len();
     if token.is_quoted {
         return (!token.text.is_empty()).then_some(span);
     }
@@ -30,10 +31,21 @@ pub fn text(sentence: &Sentence, at: usize, is_term: bool) -> Option<Span> {
         is_framed && sentence.follows(at, "=grep|=grep-for|=search-for") && !sentence.is(at, "_weighty|_every");
     let is_introduced = (is_sought || sentence.follows(at, "_textnoun|_named")) && !sentence.is(at, SMALL_WORDS);
     // In "find corrupt files", the word describes the files and is not a text to look for.
-    let is_last = at + 1 == sentence.tokens.len();
     let describes = sentence.is(at + 1, "fil|folder|symlink") || (!is_last && kind(sentence, at + 1).is_some());
     if describes && !is_term && !is_introduced && !sentence.follows(at, "contain|with|prefix") {
         return None;
+    }
+    // `age>30` compares a column.
+    if let Some((name, _)) = token.text.split_once(['>', '<', '!', '='])
+        && super::records::source(sentence)
+            .is_some_and(|it| it.table.columns.iter().any(|it| it.name.eq_ignore_ascii_case(name)))
+    {
+        return None;
+    }
+    let is_switch =
+        sentence.is(at, "'yes|'no|'on|'off") && sentence.follows(at, "'to") && sentence.says("'set|'change");
+    if is_switch && !is_term && (is_last || sentence.is(at + 1, "'in")) {
+        return Some(Span { cost: 4, needs_lead: true, ..span });
     }
     // "The TODOs" are the lines that say `TODO`.
     let tag = token.text.strip_suffix('s').filter(|it| it.len() > 2 && it.chars().all(|c| c.is_ascii_uppercase()));

@@ -59,7 +59,11 @@ fn whole(subject: &Subject) -> Vec<Filter> {
         let cells: Vec<_> = BTreeSet::from_iter(cells).into_iter().map(|cell| (fold(cell), cell)).collect();
         for (start, end, words) in runs.iter().filter(|(.., words)| !words.is_empty()) {
             if let [(_, cell)] = Vec::from_iter(cells.iter().filter(|(key, _)| key == words))[..] {
-                found.push(Filter::new(*start, *end, index, Test::Is((*cell).into())));
+                // "Opened" is the column of that name, and not the status `open`.
+                let said = sentence.text(*start, *end);
+                let is_column = subject.table.columns.iter().any(|it| it.name.eq_ignore_ascii_case(&said));
+                let filter = Filter::new(*start, *end, index, Test::Is((*cell).into()));
+                found.extend((!is_column || cell.eq_ignore_ascii_case(&said)).then_some(filter));
             }
         }
     }

@@ -36,6 +36,16 @@ pub fn settle_group(question: &Question, said: &mut Said, plan: &Plan) -> Option
         let amounts = Vec::from_iter((0..said.fields.len()).filter(|&at| is_amount(&said.fields[at])));
         match (&amounts[..], said.is_top) {
             (&[at], _) => said.key = Some(said.fields.remove(at)),
+            // "Who did the most deletes".
+            ([], false)
+                if said.is_most
+                    && said.asks_who
+                    && !plan.tests.is_empty()
+                    && !said.has_noun
+                    && columns::of_group(question.sentence, table, "money").is_none() =>
+            {
+                said.measure = Some(Measure::Rows)
+            }
             // "Top pages" of a log are the commonest.
             ([], true) if question.source.text().is_some() => said.measure = Some(Measure::Rows),
             _ => return None,
@@ -44,7 +54,7 @@ pub fn settle_group(question: &Question, said: &mut Said, plan: &Plan) -> Option
     if said.group.is_none() && (said.measure.is_some() || said.key.is_some()) && said.fields.is_empty() && said.asks_who
     {
         let is_person = |it: &usize| {
-            columns::is_of(question.sentence, &table.columns[*it], "queries:_person")
+            columns::is_of(question.sentence, &table.columns[*it], "queries:_person|queries:_doer")
                 && !table.columns[*it].is_distinct()
         };
         let persons = Vec::from_iter((0..table.columns.len()).filter(is_person));
@@ -63,6 +73,15 @@ pub fn settle_group(question: &Question, said: &mut Said, plan: &Plan) -> Option
             }
             None => {}
         }
+    }
+    // The commonest warning is a message.
+    if said.rank.is_some() && said.measure == Some(Measure::Rows) && said.group.is_none() && said.fields.is_empty() {
+        let message =
+            table.columns.iter().position(|it| it.name == "message").filter(|_| question.source.text().is_some());
+        let is_plural =
+            plan.tests.is_empty() || question.filters.iter().any(|it| question.sentence.tokens[it.end - 1].is_plural());
+        let message = message.filter(|_| !said.is_most && !said.asks_who && !question.sentence.says("'when"));
+        said.fields.extend(message.map(|column| Field { column, is_plural, is_additive: false }));
     }
     // "The name of the customer" and "customer name" are one column.
     said.fields.dedup_by_key(|field| field.column);
