@@ -54,7 +54,7 @@ fn a_remark_that_may_matter_gets_no_answer() {
         "delete fruit.txt, this is a dry run",
         "fruit.txt has a typo, delete it",
         "I made a backup of fruit.txt, delete it",
-        "sort fruit.txt, they are numbers",
+        "sort fruit.txt, I like it backwards",
         "if fruit.txt is empty, delete it",
         "list the files in src, my boss wants the drafts",
         "the server is slow, restart it",

@@ -8,6 +8,7 @@ use super::test::{Position, Test};
 use crate::ground::records::{Column, Table};
 use crate::ground::shape;
 use crate::sentence::Sentence;
+use crate::values::Span;
 
 /// The column of the time of day. No request says this name.
 pub const CLOCK: &str = "_clock";
@@ -181,19 +182,14 @@ fn written(sentence: &Sentence, text: &Text, lowered: &str, start: usize) -> Opt
         let is_name = token.is_distinctive(at) && token.text.contains(char::is_alphabetic) && token.text.len() > 1;
         let is_word = token.text.len() > 2 && !token.key.is_empty() && !token.text.contains(char::is_numeric);
         let is_address = token.text.parse::<std::net::Ipv4Addr>().is_ok();
-        !token.is_quoted
-            && !(sentence.is(at, "queries:_person|queries:_like-ip") && sentence.tokens[at].text.ends_with('s'))
-            && !text.start.contains(&format!(" {}=", token.text.trim_end_matches('s')))
-            && !sentence
-                .values("file")
-                .iter()
-                .any(|file| file.start == at && !file.is_guess && (token.is_path_like() || !is_spelled))
-            && (is_name
-                || is_address
-                || (is_word
-                    && (!sentence.is_common(at) || sentence.is(at, "'backup|'backups"))
-                    && !sentence.is(at, OTHER)
-                    && !is_keyword))
+        let is_file = |file: &Span| file.start == at && !file.is_guess && (token.is_path_like() || !is_spelled);
+        // "How many users" does not count the lines that say `user`.
+        let is_column = (sentence.is(at, "queries:_person|queries:_like-ip") && token.is_plural())
+            || text.start.contains(&format!(" {}=", token.text.trim_end_matches('s')));
+        let is_common = sentence.is_common(at) && !sentence.is(at, "'backup|'backups");
+        let is_free = is_word && !(is_common || is_keyword || sentence.is(at, OTHER));
+        (is_name || is_address || is_free)
+            && !(token.is_quoted || is_column || sentence.values("file").iter().any(is_file))
     };
     let occurs = |words: &str| {
         let words = words.to_lowercase();

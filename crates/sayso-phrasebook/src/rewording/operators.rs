@@ -9,7 +9,7 @@ const OPERATORS: [(&str, &str); 7] =
 
 pub fn spelled_out<'a>(sentence: &Sentence<'a>) -> Option<Sentence<'a>> {
     // Elsewhere, `a=b` is text to add or to look for.
-    if sentence.says("add|replac|delet|=grep|=search|contain") && !sentence.says("'where") {
+    if sentence.says("add|replac|delet|=grep|=search|=contain|=mention") && !sentence.says("'where") {
         return None;
     }
     let mut is_assigning = sentence.is(sentence.skip(0, "_polite"), "'set") && !sentence.says("'to");

@@ -107,13 +107,9 @@ fn is_remark(sentence: &Sentence, clause: &Clause, is_after: bool) -> bool {
             && !sentence.is(at, "rewording:_harmless");
         let is_person = sentence.follows(at, "'to|'for|'with") && token.text.chars().skip(1).all(char::is_lowercase);
         let is_name = token.is_distinctive(at) && !is_first && !is_person;
-        !is_name
-            && !is_weighty
-            && !token.key.is_empty()
-            && !narrows(sentence, at, clause)
-            && !(is_after
-                && sentence.is(at, "'from|'about")
-                && sentence.is(start, "'they|'theyre|'they're|'its|'it's|'it"))
+        // "They're from the wedding" says which ones.
+        let says_which = is_after && sentence.is(at, "'from|'about") && sentence.is(start, "=they|=theyr|=its|=it");
+        !(is_name || is_weighty || says_which || token.key.is_empty() || narrows(sentence, at, clause))
     };
     let names = |slot_type| named(sentence, clause, slot_type).iter().any(|it| !it.is_guess || is_after);
     is_statement && !is_task && clause.clone().all(is_idle) && !["path", "kinds", "n"].into_iter().any(names)

@@ -74,6 +74,10 @@ pub fn settle_group(question: &Question, said: &mut Said, plan: &Plan) -> Option
             None => {}
         }
     }
+    // "Opened each month" names the date that the months are of.
+    if said.group.is_some_and(|group| group >= question.source.own_columns && !question.source.is_joined(group)) {
+        said.fields.retain(|it| it.column >= question.source.own_columns || !table.columns[it.column].is_dated());
+    }
     // The commonest warning is a message.
     if said.rank.is_some() && said.measure == Some(Measure::Rows) && said.group.is_none() && said.fields.is_empty() {
         let message =
@@ -147,7 +151,7 @@ pub fn grouped(question: &Question, said: &Said, group: usize, measure: Measure,
     // "The highest total per rep" is one for each rep.
     let is_for_each = said.is_each || question.sentence.says("'max|'maximum|'min|'minimum");
     (!(said.rank.is_some() && is_for_each && said.number.is_none())).then_some(())?;
-    let is_bare = said.is_only && !said.fields.is_empty() && plan.subgroup.is_none();
+    let is_bare = said.only.iter().any(|it| it.column == group) && plan.subgroup.is_none();
     (is_rest_shown && is_known && !said.is_unique && said.from_end.is_none()).then(|| Plan {
         measure: Some(measure),
         group: Some(group),
