@@ -54,6 +54,13 @@ fn pieces_compose_in_every_format() {
 }
 
 #[test]
+fn whole_records_come_through_quotes() {
+    if has_programs() {
+        assert_eq!(Folder::new(TRIPS).run("the cheapest trip in quoted.csv"), "4 Raj Lima 2024-03-01 5 2 yes");
+    }
+}
+
+#[test]
 fn saved_and_remaining_records_keep_their_form() {
     if !has_programs() {
         return;
@@ -95,6 +102,7 @@ fn logs_are_records_too() {
     assert_eq!(folder.run("which day has the most errors in app.log"), "2 2025-01-02");
     assert_eq!(folder.run("which ip caused the most server errors in access.log"), "2 192.0.2.7");
     assert_eq!(folder.run("what percentage of requests in access.log failed"), "75.0%");
+    assert_eq!(folder.run("most common user agent among the 5xx requests in access.log"), "2 curl");
     assert_eq!(folder.run("which pages did 192.0.2.1 visit in access.log"), "/");
 }
 
@@ -121,6 +129,7 @@ fn what_would_be_dropped_or_guessed_gets_no_answer() {
         "remove paid from the trips in quoted.csv",
         "delete the longest trips from quoted.csv",
         "delete the Rome trips",
+        "remove the Rome trips from the output of quoted.csv",
         "how many users logged in according to app.log",
         "errors after the timeout in app.log",
     ]);

@@ -110,7 +110,7 @@ fn a_derived_name_that_is_taken_gets_no_answer() {
 #[test]
 fn the_last_column_of_a_crlf_table_is_not_compared_with_its_carriage_return() {
     let folder = folder(&[("a.csv", "id,city\r\n1,Oslo\r\n")]);
-    assert!(command("rows of a.csv where city is Oslo", &folder).unwrap().starts_with("sqlite3 -csv"));
+    assert!(command("rows of a.csv where city is Oslo", &folder).unwrap().contains(r#"sub(/\r$/, "")"#));
     assert!(command("sum the id column of a.csv", &folder).is_some());
 }
 

@@ -32,7 +32,8 @@ pub fn is_clear(question: &Question, pieces: &[Piece]) -> bool {
         && filters.iter().all(|it| !it.is_guess && !source.is_joined(it.column))
         && pieces.iter().all(is_expected)
         && pieces.contains(&Piece::File)
-        && !sentence.says("_fieldnoun|'value|'values|'cell|'cells|=and")
+        && !sentence
+            .says("_fieldnoun|'value|'values|'cell|'cells|=and|'output|'result|'view|'show|'print|'display|'list")
         && !sentence.ground.exists(&format!("{}.tmp", source.path))
         && (is_about_records && is_spelled && is_known && !located.is_symlink())
 }

@@ -67,10 +67,8 @@ fn write(source: &Source, plan: &Plan, shell: Shell) -> Vec<Option<Vec<String>>>
         Format::Database => vec![sql::write(source, plan, shell)],
         Format::Quoted(_) => {
             let unquoted = source.unquoted().filter(|_| plan.output.is_none());
-            let mut ways = vec![unquoted.and_then(|it| awk::write(&it, plan, shell)), sql::write(source, plan, shell)];
-            // Only SQLite prints whole records as CSV again.
-            ways.rotate_left(usize::from(plan.measure.is_none() && plan.shown.is_empty()));
-            ways
+            // The guard takes an import for a change, so SQLite is for what `awk` cannot do.
+            vec![unquoted.and_then(|it| awk::write(&it, plan, shell)), sql::write(source, plan, shell)]
         }
     }
 }

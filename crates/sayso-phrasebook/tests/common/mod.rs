@@ -41,7 +41,7 @@ impl Folder {
         let steps = Vec::from_iter(answer.steps.iter().map(String::as_str));
         let verdicts =
             Guard::default().verdicts(&steps, &Site { shell, folder: folder.into(), home: folder.join("home") });
-        assert!(!answer.only_looks || verdicts.iter().all(|it| it.level < Level::Danger), "{steps:?}: {verdicts:?}");
+        assert!(!answer.only_looks || verdicts.iter().all(|it| it.level == Level::Read), "{steps:?}: {verdicts:?}");
         Some(answer)
     }
 
