@@ -1,9 +1,12 @@
 //! Meanings that words gain or lose by what stands around them.
 
+use std::rc::Rc;
+
+use crate::ground::shape;
 use crate::selection;
 use crate::sentence::Sentence;
 use crate::tokens::Token;
-use crate::values::records;
+use crate::values::{Span, excerpts, records};
 
 /// Where a concept starts, the concept, and where it ends.
 type Meaning = (usize, &'static str, usize);
@@ -14,6 +17,7 @@ pub fn refine(sentence: &mut Sentence) {
             sentence.concepts[at].retain(|(concept, end)| concept != class || *end > at + 1);
         }
     }
+    take_out(sentence);
     // Where there is a folder of that name, the journal is a diary and not the system's log.
     if sentence.says("'journal") && sentence.ground.resolve("journal").is_some() {
         let diaries = sentence.concepts.iter_mut().zip(&sentence.tokens).filter(|(_, token)| token.key == "journal");
@@ -22,7 +26,10 @@ pub fn refine(sentence: &mut Sentence) {
     if !sentence.says("_foreign") {
         for at in Vec::from_iter((0..sentence.tokens.len()).filter(|&at| sentence.is(at, "_borrowed"))) {
             sentence.concepts[at].retain(|(concept, end)| {
-                *end > at + 1 || concept.starts_with('=') || ["_asking", "_link", "_story"].contains(&concept.as_str())
+                *end > at + 1
+                    || concept.starts_with('=')
+                    || concept.starts_with("rewording:")
+                    || ["_asking", "_link", "_story"].contains(&concept.as_str())
             });
         }
     }
@@ -31,10 +38,26 @@ pub fn refine(sentence: &mut Sentence) {
     // The Spanish for "to" is an article in English.
     let towards = (1..sentence.tokens.len()).filter(|&at| sentence.is(at, "'a") && sentence.is(0, "_iberian"));
     let words = nouns.chain(towards.map(|at| (at, "to", at + 1)));
-    let gained: Vec<_> =
-        phrases.chain(echoes(sentence)).chain(column_notes(sentence)).chain(motives(sentence)).chain(words).collect();
+    let gained: Vec<_> = phrases
+        .chain(echoes(sentence))
+        .chain(list_items(sentence))
+        .chain(assignments(sentence))
+        .chain(column_notes(sentence))
+        .chain(motives(sentence))
+        .chain(words)
+        .collect();
     for (start, concept, end) in gained {
         sentence.concepts[start].push((concept.to_owned(), end));
+    }
+}
+
+/// "Take the TODO line out of it" deletes that line, unless it is to be put somewhere.
+fn take_out(sentence: &mut Sentence) {
+    let verb = sentence.skip(0, "_polite");
+    let out = (verb + 2..sentence.tokens.len()).find(|&at| sentence.is(at, "'out") && sentence.is(at + 1, "'of"));
+    if let Some(out) = out.filter(|_| sentence.is(verb, "'take|'strip") && !sentence.says("_save|'to|'into")) {
+        sentence.concepts[verb] = ["delet", "_verb", "'remove"].map(|it| (it.into(), verb + 1)).into();
+        sentence.concepts[out] = ["from", "=from", "_glue"].map(|it| (it.into(), out + 2)).into();
     }
 }
 
@@ -50,6 +73,12 @@ fn lost_class(sentence: &Sentence, at: usize) -> Option<&'static str> {
         // A name, as in "folders a, b and c".
         "a" if token.ends_clause || next.is_none() || sentence.is(at + 1, "=and|=or|=to|=into") => Some("_article"),
         "spaces" => Some("siz"),
+        "get" if token.text == "GET" && at > 0 => Some("show"),
+        // "Give Ann a raise".
+        "give" if next.is_some_and(|it| it.is_distinctive(at + 1)) && sentence.is(at + 2, "'a|'an") => Some("show"),
+        "out" if sentence.follows(at, "=filter|=leav") => Some("_asking"),
+        "keep" if sentence.skip(0, "_polite|'only") == at => Some("except"),
+        "returned" | "checked" | "viewed" if sentence.follows(at, "'were|'was|'are|'been|'got") => Some("show"),
         _ => None,
     }
 }
@@ -65,12 +94,62 @@ fn echoes(sentence: &Sentence) -> Vec<Meaning> {
         let is_echo = |token: &Token| {
             !token.is_quoted && token.text == stem && (is_table || (ending == "txt" && stem.ends_with('s')))
         };
-        for at in (0..sentence.tokens.len()).filter(|&at| is_echo(&sentence.tokens[at]) && !sentence.is(at, "_verb")) {
-            meanings.extend([(at, "_asking", at + 1), (at, "lin", at + 1)]);
+        for at in (0..sentence.tokens.len()).filter(|&at| {
+            is_echo(&sentence.tokens[at]) && !sentence.is(at, "_verb") && !sentence.is(at + 1, "'between")
+        }) {
+            // A table's records are no lines to search as text.
+            let line = if is_table
+                && sentence.tokens.iter().enumerate().any(|(at, it)| it.is_distinctive(at) && !it.is_path_like())
+            {
+                "tables:lin"
+            } else {
+                "lin"
+            };
+            meanings.extend([(at, "_asking", at + 1), (at, line, at + 1)]);
             meanings.extend(is_table.then_some([(at, "'rows", at + 1), (at, "=row", at + 1)]).into_iter().flatten());
         }
     }
     meanings
+}
+
+/// In a `.txt` file with one short thing on each line, "names" and "items" are its lines.
+fn list_items(sentence: &Sentence) -> Vec<Meaning> {
+    let nouns = Vec::from_iter((0..sentence.tokens.len()).filter(|&at| sentence.is(at, "_listed")));
+    let files = if nouns.is_empty() { Rc::default() } else { sentence.values("file") };
+    let lists = files.iter().filter(|file| file.text().ends_with(".txt") && file.cost < 5);
+    let read = |file: &Span| shape::read_start(&shape::unless_secret(&sentence.ground.locate(file.text()))?);
+    let Some(text) = lists.filter_map(read).next() else { return Vec::new() };
+    let is_list =
+        text.lines().all(|line| (1..=6).contains(&line.split_whitespace().count()) && !line.contains([',', '\t']));
+    let fits = |at: &usize| match () {
+        () if sentence.is(*at, "=email|=address") => text.lines().all(|line| line.contains('@') && !line.contains(' ')),
+        () => is_list && !sentence.follows(*at, "fil|'by"),
+    };
+    let meanings = |at: usize| {
+        let word =
+            if sentence.tokens[at].text.ends_with('s') || sentence.is(at, "'people") { "'lines" } else { "'line" };
+        [(at, "lin", at + 1), (at, word, at + 1)]
+    };
+    nouns.into_iter().filter(fits).flat_map(meanings).collect()
+}
+
+/// "Change DEBUG to 0" sets a value where the file has a line that assigns `DEBUG`, and does not replace the word.
+fn assignments(sentence: &Sentence) -> Vec<Meaning> {
+    let is_ordered =
+        sentence.says("'change|'set|'update|'switch") && sentence.says("'to") && !sentence.says("_every|'everywhere");
+    let text = if is_ordered { excerpts::contents(sentence) } else { return Vec::new() };
+    let is_config = !sentence.values("settingsfile").is_empty();
+    let assigns = |line: &str, name: &str| {
+        let line = ["export ", "const ", "let ", "var "]
+            .iter()
+            .fold(line.trim_start(), |it, word| it.trim_start_matches(word));
+        line.strip_prefix(name)
+            .is_some_and(|rest| rest.trim_start().starts_with('=') || (is_config && rest.starts_with([':', ' '])))
+    };
+    let is_key = |at: &usize| {
+        sentence.follows(*at, "chang") && text.lines().any(|line| assigns(line, &sentence.tokens[*at].text))
+    };
+    (0..sentence.tokens.len()).filter(is_key).map(|at| (at, "_assigned", at + 1)).collect()
 }
 
 /// "Price is the third column" and "the columns are id and price" add nothing when the header agrees.
@@ -112,7 +191,9 @@ fn motives(sentence: &Sentence) -> Vec<Meaning> {
     let names = |start: usize, end: usize| {
         ["path", "kinds"].iter().any(|it| sentence.values(it).iter().any(|span| (start..end).contains(&span.start)))
     };
+    // A message's words are its own.
     let reasons = (1..length)
+        .take_while(|&at| !sentence.is(at, "'message") || sentence.tokens.get(at + 1).is_some_and(|it| it.is_quoted))
         .filter(|&at| sentence.is(at, "_because") && (at..clause_end(at)).all(is_plain) && !names(at, clause_end(at)));
     let mut meanings: Vec<Meaning> = reasons.map(|at| (at, "_aside", clause_end(at))).collect();
     let end = clause_end(0);

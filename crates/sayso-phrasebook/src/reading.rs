@@ -7,10 +7,11 @@ use crate::answer::{self, Answer};
 use crate::book::{Element, fields};
 use crate::ground::Ground;
 use crate::ground::shape::{self, Shape};
-use crate::matcher::{self, Match};
+use crate::matcher::{self, Match, OUTPUT};
 use crate::nearest::{self, Example};
 use crate::sentence::Sentence;
-use crate::{Phrasebook, Place, parts, tokens};
+use crate::values::{Span, paths};
+use crate::{Phrasebook, Place, parts, query, rewording, tokens};
 
 /// No entry accounts for more, and each word costs a look at the disk.
 const MAX_TOKENS: usize = 48;
@@ -38,9 +39,9 @@ impl<'a> Reading<'a> {
         let is_whole = tokens.len() <= MAX_TOKENS && !request.contains('\0');
         tokens.truncate(MAX_TOKENS);
         let sentence = Sentence::new(book, place, Rc::new(Ground::new(place)), tokens);
-        let mut answers = is_whole.then(|| complete(&sentence)).flatten().map_or(Vec::new(), |(answers, _)| answers);
+        let mut answers = if is_whole { as_it_stands(&sentence) } else { Vec::new() };
         if answers.is_empty() && is_whole {
-            answers.extend(in_parts(&sentence, MAX_PARTS));
+            answers = rewording::answers(&sentence);
         }
         Self { sentence, answers, is_whole }
     }
@@ -93,8 +94,30 @@ impl<'a> Reading<'a> {
     }
 }
 
+pub(crate) fn as_it_stands(sentence: &Sentence) -> Vec<Answer> {
+    let Some((answers, found)) = complete(sentence) else { return Vec::from_iter(in_parts(sentence, MAX_PARTS)) };
+    // A phrasing may take a cell or a count for any text or number, and saves a table without its header.
+    let is_table = |path: &String| [".csv", ".tsv", ".json"].iter().any(|ending| path.ends_with(ending));
+    let saves =
+        found.entry.lists && found.slots.iter().any(|(slot, it)| *slot == OUTPUT && it.items.iter().any(is_table));
+    let is_data = |file: &Span| {
+        ["csv", "json", "sqlitedb"].iter().any(|kind| paths::has_ending(sentence, file, kind))
+            || file.text().contains("access")
+    };
+    let may_yield = found.entry.looks
+        && found
+            .slots
+            .iter()
+            .any(|(_, value)| sentence.values("file").iter().any(|it| it.value.items == value.items && is_data(it)));
+    let better = may_yield.then(|| query::read(sentence)).flatten().filter(|query| saves || query.is_selective);
+    let better = better
+        .map(|query| query.answer)
+        .filter(|it| it.only_looks == answers[0].only_looks && it.steps != answers[0].steps);
+    better.into_iter().chain(answers).collect()
+}
+
 /// The answers, and the reading that gave the first.
-fn complete<'a>(sentence: &Sentence<'a>) -> Option<(Vec<Answer>, Match<'a>)> {
+pub(crate) fn complete<'a>(sentence: &Sentence<'a>) -> Option<(Vec<Answer>, Match<'a>)> {
     let book = sentence.book;
     let concepts = sentence.concepts.iter().flatten().map(|(concept, _)| concept.as_str()).chain([""]);
     let phrasings: BTreeSet<&str> = concepts.flat_map(|concept| book.record(&format!("p {concept}")).lines()).collect();

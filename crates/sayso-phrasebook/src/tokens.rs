@@ -32,6 +32,11 @@ impl Token {
         self.text.ends_with("ed") || self.text.ends_with("ing")
     }
 
+    pub fn is_plural(&self) -> bool {
+        (self.text.ends_with('s') && !["ss", "us", "'s"].iter().any(|it| self.text.ends_with(it)))
+            || self.text == "people"
+    }
+
     pub fn is_path_like(&self) -> bool {
         self.text.contains(['/', '.', '~']) && self.text.parse::<f64>().is_err() && !self.text.contains("://")
     }
@@ -79,6 +84,9 @@ pub fn split(request: &str) -> Vec<Token> {
                 is_quoted: quoted.is_some(),
                 ends_clause,
             });
+        } else if let Some(last) = tokens.last_mut().filter(|_| !text.is_empty()) {
+            // A dash parts clauses as a comma does.
+            last.ends_clause = true;
         }
         rest = rest[end..].trim_start();
     }

@@ -34,9 +34,22 @@ pub fn unless_secret(path: &Path) -> Option<PathBuf> {
 
 /// Only of a regular file: opening a named pipe would wait for ever, and opening a device may act on it.
 pub fn read_start(path: &Path) -> Option<String> {
-    let mut bytes = Vec::new();
+    let mut bytes = Vec::with_capacity(MAX_BYTES as usize);
     path.is_file().then(|| File::open(path).ok()?.take(MAX_BYTES).read_to_end(&mut bytes).ok())??;
-    Some(String::from_utf8_lossy(&bytes).into_owned())
+    Some(String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()))
+}
+
+/// The start of a file without the line that the limit cut.
+pub fn read_lines(path: &Path) -> Option<String> {
+    read_start(path).map(|start| whole_lines(&start).to_owned())
+}
+
+pub fn is_read_whole(path: &Path) -> bool {
+    path.metadata().is_ok_and(|found| found.len() <= MAX_BYTES)
+}
+
+pub fn whole_lines(start: &str) -> &str {
+    start.rfind('\n').filter(|_| start.len() >= MAX_BYTES as usize).map_or(start, |end| &start[..=end])
 }
 
 fn table(start: &str) -> Option<Shape> {
@@ -70,6 +83,18 @@ pub fn scalars(start: &str) -> Vec<(Vec<String>, String)> {
         scalars.extend(value.map(|value| (steps.to_vec(), if value == "null" { "" } else { value }.to_owned())));
     });
     scalars
+}
+
+/// Each plain string in a key's list of strings, with that key.
+pub fn listed_strings(start: &str) -> Vec<(Vec<String>, String)> {
+    let mut strings = Vec::new();
+    scan(start, |steps, rest| {
+        let list = rest.trim_start().strip_prefix('[').filter(|it| it.trim_start().starts_with('"'));
+        let items = list.and_then(|it| it.split_once(']')).filter(|(items, _)| !items.contains(['\\', '{']));
+        let items = items.into_iter().flat_map(|(items, _)| items.split('"').skip(1).step_by(2));
+        strings.extend(items.map(|item| (steps.to_vec(), item.to_owned())));
+    });
+    strings
 }
 
 /// Visits each key with the text after it. Scans rather than parses, because the start of a document is not a document.

@@ -1,8 +1,10 @@
 //! The values that could fill each type of slot.
 
 mod amounts;
+mod checksums;
 mod described;
-mod fields;
+pub mod excerpts;
+pub mod fields;
 mod filters;
 mod naming;
 mod new_names;
@@ -76,7 +78,8 @@ pub fn find(sentence: &Sentence, slot_type: &str) -> Vec<Span> {
             each(&|at| amounts::read(sentence, slot_type, at))
         }
         "text" | "term" => {
-            with_nouns(sentence, each(&|at| texts::text(sentence, at, slot_type == "term")), "_textnoun")
+            let singles = each(&|at| texts::text(sentence, at, slot_type == "term"));
+            with_nouns(sentence, [singles, excerpts::find(sentence)].concat(), "_textnoun")
         }
         "anytext" => texts::any_text(sentence),
         "words" => texts::words(sentence),
@@ -87,6 +90,9 @@ pub fn find(sentence: &Sentence, slot_type: &str) -> Vec<Span> {
         "dbtable" => records::tables(sentence),
         "field" => records::fields(sentence),
         "filter" => filters::find(sentence),
+        "digest" => each(&|at| checksums::digest(sentence, at)),
+        "sumlist" => checksums::lists(sentence),
+        "settingsfile" | "hashed" => [paths::find(sentence, slot_type), settings::bare_files(sentence)].concat(),
         "setting" => settings::find(sentence),
         "name" | "user" | "process" | "package" | "host" | "url" => each(&|at| texts::name(sentence, slot_type, at)),
         "packages" => texts::packages(sentence),

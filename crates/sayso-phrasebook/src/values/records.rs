@@ -8,7 +8,7 @@ use crate::ground::shape;
 use crate::ground::sqlite::Database;
 use crate::sentence::Sentence;
 
-const DATABASES: [&str; 4] = [".db", ".sqlite", ".sqlite3", ".db3"];
+pub const DATABASES: [&str; 4] = [".db", ".sqlite", ".sqlite3", ".db3"];
 /// The names of a column that words such as "spend" and "expensive" are about.
 const MONEY: [&str; 9] = ["amount", "total", "price", "cost", "salary", "revenue", "spent", "fee", "wage"];
 
@@ -38,9 +38,8 @@ fn read(sentence: &Sentence, path: &str) -> Option<Source> {
         return records::learn(&located).map(|(table, language)| Source { path: path.into(), table, language });
     }
     let database = Database::open(&shape::unless_secret(&located)?)?;
-    let is_plain = |name: &str| name.chars().all(|c| c.is_alphanumeric() || " _-".contains(c));
     let mut tables = database.tables();
-    tables.retain(|(table, _)| is_plain(&table.name) && table.columns.iter().all(|it| is_plain(&it.name)));
+    tables.retain(|(table, _)| table.has_plain_names());
     let is_said = |name: &str| !mentions(sentence, name).is_empty();
     if tables.iter().any(|(table, _)| is_said(&table.name)) {
         tables.retain(|(table, _)| is_said(&table.name));
@@ -95,7 +94,12 @@ pub fn implied_database(sentence: &Sentence) -> Option<Span> {
 
 pub fn tables(sentence: &Sentence) -> Vec<Span> {
     let Some(source) = source(sentence).filter(|source| source.language == "sqlite") else { return Vec::new() };
-    let span = |(start, end)| Span::new(start, end, &source.table.name, Nature::Text);
+    // "The top ticket" is one record, and not the table.
+    let span = |(start, end)| {
+        let is_whole = sentence.text(start, end).eq_ignore_ascii_case(&source.table.name) || sentence.is(end, "'table");
+        let span = Span::new(start, end, &source.table.name, Nature::Text);
+        if is_whole { span.with("whole", "") } else { span }
+    };
     mentions(sentence, &source.table.name).into_iter().map(span).collect()
 }
 

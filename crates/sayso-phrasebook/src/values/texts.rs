@@ -14,6 +14,7 @@ const MAX_WORDS: usize = 12;
 pub fn text(sentence: &Sentence, at: usize, is_term: bool) -> Option<Span> {
     let token = &sentence.tokens[at];
     let span = Span::new(at, at + 1, &token.text, Nature::Text);
+    let is_last = at + 1 == sentence.tokens.len();
     if token.is_quoted {
         return (!token.text.is_empty()).then_some(span);
     }
@@ -30,15 +31,39 @@ pub fn text(sentence: &Sentence, at: usize, is_term: bool) -> Option<Span> {
         is_framed && sentence.follows(at, "=grep|=grep-for|=search-for") && !sentence.is(at, "_weighty|_every");
     let is_introduced = (is_sought || sentence.follows(at, "_textnoun|_named")) && !sentence.is(at, SMALL_WORDS);
     // In "find corrupt files", the word describes the files and is not a text to look for.
-    let is_last = at + 1 == sentence.tokens.len();
     let describes = sentence.is(at + 1, "fil|folder|symlink") || (!is_last && kind(sentence, at + 1).is_some());
     if describes && !is_term && !is_introduced && !sentence.follows(at, "contain|with|prefix") {
+        return None;
+    }
+    // `age>30` compares a column.
+    if let Some((name, _)) = token.text.split_once(['>', '<', '!', '='])
+        && super::records::source(sentence)
+            .is_some_and(|it| it.table.columns.iter().any(|it| it.name.eq_ignore_ascii_case(name)))
+    {
+        return None;
+    }
+    let is_switch =
+        sentence.is(at, "'yes|'no|'on|'off") && sentence.follows(at, "'to") && sentence.says("'set|'change");
+    if is_switch && !is_term && (is_last || sentence.is(at + 1, "'in")) {
+        return Some(Span { cost: 4, needs_lead: true, ..span });
+    }
+    // "The TODOs" are the lines that say `TODO`.
+    let tag = token.text.strip_suffix('s').filter(|it| it.len() > 2 && it.chars().all(|c| c.is_ascii_uppercase()));
+    if let Some(tag) = tag.filter(|_| !is_introduced && !sentence.says("replac|renam|add")) {
+        return Some(Span { cost: 2, is_guess: true, ..Span::new(at, at + 1, tag, Nature::Text) });
+    }
+    if (is_term || sentence.follows(at, "'lines|'line"))
+        && !token.is_path_like()
+        && sentence.values("range").iter().any(|range| range.start == at)
+    {
         return None;
     }
     if token.is_distinctive(at) {
         let is_other_value = token.is_pattern() || token.text.parse::<f64>().is_ok() || token.is_path_like();
         return Some(Span {
-            cost: 2 + i32::from(is_other_value) + i32::from(!is_term && token.is_path_like()),
+            cost: 2
+                + i32::from(is_other_value)
+                + i32::from(token.is_path_like() && (!is_term || sentence.ground.exists(&token.text))),
             needs_lead: is_other_value && !(is_term && token.is_path_like()),
             ..span
         });
@@ -74,7 +99,11 @@ pub fn words(sentence: &Sentence) -> Vec<Span> {
     {
         for last in (start..sentence.tokens.len()).take(MAX_WORDS).take_while(is_plain).skip(1) {
             let span = Span::new(start, last + 1, sentence.text(start, last + 1), Nature::Text);
-            let span = Span { cost: 4 + (last - start) as i32, needs_lead: true, ..span };
+            let span = Span {
+                cost: 4 + (last - start) as i32 + i32::from(last == start + 2 && sentence.is(start + 1, "'and")),
+                needs_lead: true,
+                ..span
+            };
             spans.extend(
                 super::with_nouns(sentence, vec![span.clone()], "_textnoun")
                     .into_iter()
@@ -179,7 +208,10 @@ pub fn items(sentence: &Sentence) -> Vec<Span> {
     let runs = (0..length).flat_map(|start| (start + 1..=length.min(start + 5)).map(move |end| (start, end)));
     let read = |(start, end)| {
         let words = sentence.text(start, end).to_lowercase();
-        let [(_, line)] = Vec::from_iter(lines.iter().filter(|(bare, _)| *bare == words))[..] else { return None };
+        // The same line twice is one item.
+        let mut found = Vec::from_iter(lines.iter().filter(|(bare, _)| *bare == words).map(|(_, line)| line));
+        found.dedup();
+        let [line] = found[..] else { return None };
         (!words.is_empty() && !sentence.is(start, "_weighty|_every")).then(|| Span::new(start, end, line, Nature::Text))
     };
     runs.filter_map(read).collect()
@@ -204,7 +236,9 @@ pub fn extension(sentence: &Sentence, at: usize) -> Option<Span> {
     let bare = [Some(lowered.as_str()), lowered.strip_suffix('s')].into_iter().flatten().find(|word| {
         let is_before_noun = || sentence.is(at + 1, "fil|extension") && !sentence.is_common(at);
         // "Docs" are seldom Word files.
-        (is_known(word) && (*word != "doc" || sentence.ground.has_extension(word)))
+        (is_known(word)
+            && (*word != "so" || sentence.is(at + 1, "fil"))
+            && (*word != "doc" || sentence.ground.has_extension(word)))
             || (!word.is_empty() && is_before_noun() && sentence.ground.has_extension(word))
     });
     let extension = dotted.or(bare)?;
