@@ -55,13 +55,13 @@ pub fn loader(shell: Shell, program: &str) -> String {
         ),
         Shell::PowerShell => format!(
             "if ($__sayso_found = Get-Command {program} -Type Application -ErrorAction Ignore) {{ \
-             $__sayso_saved = \"$($env:XDG_CACHE_HOME ?? \"$HOME/.cache\")/{saved}\"; \
-             if ([IO.File]::Exists($__sayso_saved)) {{ . $__sayso_saved }} \
+             $__sayso_code = \"$($env:XDG_CACHE_HOME ?? \"$HOME/.cache\")/{saved}\"; \
+             if ([IO.File]::Exists($__sayso_code)) {{ . $__sayso_code }} \
              else {{ & $__sayso_found[0] {init} | Out-String | Invoke-Expression }} }}"
         ),
         _ => format!(
-            "if command -v {program} > /dev/null; then __sayso_saved=${{XDG_CACHE_HOME:-$HOME/.cache}}/{saved}; \
-             if [ -r \"$__sayso_saved\" ]; then . \"$__sayso_saved\"; else eval \"$(command {program} {init})\"; fi; fi"
+            "if command -v {program} > /dev/null; then __sayso_code=${{XDG_CACHE_HOME:-$HOME/.cache}}/{saved}; \
+             if [ -r \"$__sayso_code\" ]; then . \"$__sayso_code\"; else eval \"$(command {program} {init})\"; fi; fi"
         ),
     }
 }

@@ -2,9 +2,6 @@
 
 use sayso_core::Shell;
 
-/// PowerShell takes curly quotes for straight ones.
-const SINGLE_QUOTES: &str = "'‘’‚‛";
-
 /// One word that the shell passes on as exactly `text`. It is quoted only where it must be.
 pub fn word(text: &str, shell: Shell) -> String {
     let (plain, first) = if shell == Shell::PowerShell { ("_./-", "-") } else { ("_./-+:,@=%", "=%") };
@@ -33,14 +30,7 @@ pub(crate) fn operand(path: &str) -> String {
 
 /// `text` in single quotes.
 pub fn single(text: &str, shell: Shell) -> String {
-    let inside = match shell {
-        Shell::Fish => escape(text, "\\'"),
-        Shell::PowerShell => {
-            text.chars().flat_map(|c| std::iter::repeat_n(c, 1 + usize::from(SINGLE_QUOTES.contains(c)))).collect()
-        }
-        _ => text.replace('\'', r"'\''"),
-    };
-    format!("'{inside}'")
+    shell.quoted(text)
 }
 
 /// `text` for a place between double quotes.
