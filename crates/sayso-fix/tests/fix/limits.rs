@@ -43,12 +43,45 @@ fn force_counts_only_when_the_fix_brings_it_in() {
         ("curl https://a", "curl -sk https://a", true),
         ("git fetch", "GIT_SSL_NO_VERIFY=1 git fetch", true),
         ("ssh a", "ssh -o StrictHostKeyChecking=no a", true),
-        ("tail -f a", "sh -c 'rm -f a'", true),
+        ("tail -f a; rm a", "sh -c 'rm -f a'", true),
         ("git psuh --force", "git push --force", false),
         ("tar xf a", "tar -xf a && sort -k 2 b", false),
         ("./a", "chmod +x a", false),
     ] {
         assert_eq!(is_forceful(fix, &place.failed(command, 1, None)), expected, "{fix}");
+    }
+}
+
+#[test]
+fn a_file_programs_f_forces_only_after_that_program_failed() {
+    let place = Place::new();
+    for (command, fix, expected) in [
+        ("make", "rm -rf build", false),
+        ("make", "rm -rf build && make", false),
+        ("cp a b", "rm -f b && cp a b", false),
+        ("echo rm", "rm -f a", false),
+        ("rm -rf biuld", "rm -rf build", false),
+        ("rm -r build", "rm -rf build", true),
+        ("cd a && sudo /bin/cp a b", "cp -f a b", true),
+        ("sh -c 'mv a b'", "mv -f a b", true),
+        ("ln -s a b", "ln -sf a b", true),
+        ("git add .", "rm -f .git/index.lock", true),
+        ("yarn", "npm install -f", true),
+    ] {
+        assert_eq!(is_forceful(fix, &place.failed(command, 1, None)), expected, "{command} => {fix}");
+    }
+}
+
+#[test]
+fn false_is_a_failure_of_which_nothing_is_known() {
+    let place = Place::new();
+    fs::create_dir(place.site.folder.join("sub")).unwrap();
+    for command in ["false", "(cd sub; false)"] {
+        for output in [None, Some("")] {
+            let failed = place.failed(command, 1, output);
+            assert!(!is_nothing_wrong(&failed), "{command}");
+            assert_eq!(diagnose(&failed), None, "{command}");
+        }
     }
 }
 
