@@ -113,6 +113,10 @@ fn after_plain_word(first: &Token, rest: &[Token], around: &dyn Surroundings) ->
         let compares = rest.iter().any(|token| token.is(Class::THINGS));
         return opens_with_word && (has_grammar || quotes_command || compares);
     }
+    let is_argument = |token: &Token| !token.is(Class::LANGUAGE) || token.is(Class::SUBCOMMANDS) && rest.len() == 1;
+    if first.is(Class::SCRIPTS) && first.text == first.word && rest.len() <= 2 && rest.iter().all(is_argument) {
+        return false;
+    }
     // A noun before a subcommand is some tool: `server start`, `app deploy web`.
     let is_tool = rest.first().is_some_and(|next| next.is(Class::SUBCOMMANDS) && !next.is(Class::NOUN_PHRASE));
     let is_noun = first.is(Class::NOUNS) && !first.is(Class::VERBS);

@@ -31,7 +31,7 @@ pub fn weigh(program: Class, operands: &[Token], around: &dyn Surroundings) -> i
     let end = operands.iter().position(|token| reading.ends_at(token)).unwrap_or(operands.len());
     let (words, rest) = operands.split_at(end);
     let names_programs = words.iter().all(|token| token.is(Class::PROGRAM)) && rest.is_empty();
-    if names_programs || is_pair_of_names(program, words) {
+    if names_programs || is_pair_of_names(program, words) || reading.ends_in_names(words) {
         return 0;
     }
 
@@ -74,6 +74,20 @@ impl Reading {
         token.is_syntax()
             || matches!(token.text, "echo" | "printf")
             || self.program.is(Class::TOOLS) && token.is(Class::TEXT_FOLLOWS)
+    }
+
+    /// Where a name is due, the last two words are one without its quotes, or two that are no phrase: `git add this that`.
+    fn ends_in_names(&self, words: &[Token]) -> bool {
+        let [before @ .., first, last] = words else { return false };
+        let is_name_due = match before {
+            [] => self.program.is(Class::READERS),
+            [verb] => self.has_subcommand && verb.is(Class::NAMING),
+            [_, operand] => self.has_subcommand && !operand.is(Class::LANGUAGE) && operand.word.is_ascii(),
+            _ => false,
+        };
+        let points = |token: &Token| matches!(token.text, "this" | "that" | "these" | "those");
+        let is_name = first.text == "my" && !last.is(Class::THINGS) && !last.ends_in_question_mark();
+        is_name_due && (is_name || points(first) && points(last))
     }
 
     fn weight(&self, words: &[Token], at: usize) -> i32 {

@@ -40,7 +40,12 @@ pub fn diagnose(part: Part) -> Option<Diagnosis> {
     let (name, diagnosis) =
         (part.text(at..at + 1), Diagnosis::new(format!("`{file}` is in the {} format", format.name)));
     if is_tar && !letters.contains(['x', 't']) {
-        return None;
+        // With more operands, the archive may have been meant to be written.
+        let lacks_action = holds_tar && part.len() == 3 && letters.ends_with('f') && part.case.says("no-action");
+        let with =
+            |action| part.replace(1, &part.case.quoted(&format!("-{action}{}", letters.trim_start_matches('-'))));
+        let diagnosis = Diagnosis::new("`tar` was not told what to do with the archive");
+        return lacks_action.then(|| diagnosis.likely(with('x'), "unpack it").likely(with('t'), "list it"));
     }
     if is_tar && holds_tar {
         let wrong = letters.chars().find(|&letter| "zjJ".contains(letter) && !format.letter.contains(letter))?;

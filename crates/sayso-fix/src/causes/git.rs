@@ -1,4 +1,4 @@
-//! A branch that is not tied to one on a remote.
+//! A branch that is not tied to one on a remote, or does not exist yet.
 
 use crate::Diagnosis;
 use crate::machine::git::{Repository, settings};
@@ -33,4 +33,24 @@ pub fn diagnose(part: Part) -> Option<Diagnosis> {
     let is_fetched = repository.refs("remotes").contains(&upstream);
     let diagnosis = if is_fetched { diagnosis.sure(case.after(&tie), "set one, then pull") } else { diagnosis };
     Some(diagnosis.likely(once, "name the branch this once"))
+}
+
+/// A name that is near no branch and no path, and is shaped like that of a branch.
+pub fn new_branch(part: Part) -> Option<Diagnosis> {
+    let (case, name) = (part.case, part.word(2));
+    if !part.starts_with("git checkout/switch") || part.len() != 3 || !case.blames("no-such-branch", name) {
+        return None;
+    }
+    let (start, _) = name.split_once(['/', '-'])?;
+    let repository = Repository::around(&case.failed.site.folder)?;
+    let is_remote = repository.remotes().iter().any(|remote| remote == start);
+    if start.is_empty() || name.contains(['.', '*', '~', '^']) || case.exists(start) || is_remote {
+        return None;
+    }
+    let create = part.insert_after(1, if part.word(1) == "switch" { "-c" } else { "-b" });
+    let diagnosis = Diagnosis::new(format!("there is no branch `{name}`")).likely(create, "create it");
+    Some(match repository.main_remote() {
+        Some(_) => diagnosis.likely(case.after("git fetch"), "fetch it, if someone else made it"),
+        None => diagnosis,
+    })
 }

@@ -33,7 +33,7 @@ enum Cause {
 }
 
 /// A slip in the text comes before what the slip led to, and a narrow cause before a wide one.
-const CAUSES: [Cause; 18] = [
+const CAUSES: [Cause; 19] = [
     Cause::OfLine(pasted::diagnose),
     Cause::OfLine(syntax::diagnose),
     Cause::OfCall(permission::of_script),
@@ -48,6 +48,7 @@ const CAUSES: [Cause; 18] = [
     Cause::OfCall(permission::diagnose),
     Cause::OfCall(path::diagnose),
     Cause::OfCall(folder::diagnose),
+    Cause::OfCall(git::new_branch),
     Cause::OfLine(port::diagnose),
     Cause::OfLine(suggestion::diagnose),
     Cause::OfLine(program::needed_by_another),

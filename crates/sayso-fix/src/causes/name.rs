@@ -108,9 +108,24 @@ fn rearranged(part: Part, at: usize, is_known: &dyn Fn(&str) -> bool) -> Option<
     if (is_resource || part.starts_with("systemctl")) && is_known(next) {
         return Some((part.replace_all(1..3, &format!("{next} {}", part.text(1..2))), "the verb comes first"));
     }
+    if let Some((verb, name)) = run_together(part, word, is_known) {
+        return Some((part.replace(at, &format!("{verb} {}", part.case.quoted(name))), "add the space"));
+    }
     let (known, rest) = word.split_at(word.find(['.', '-']).filter(|&end| is_known(&word[..end]))?);
     let is_argument = rest == "." || rest.starts_with("--") || (rest.starts_with('-') && rest.len() <= 3);
     is_argument.then(|| (part.replace(at, &format!("{known} {}", part.case.quoted(rest))), "add the space"))
+}
+
+/// A subcommand and a name that it takes, typed as one word: `runbuild`, `stashpop`.
+fn run_together<'a>(part: Part, word: &'a str, is_known: &dyn Fn(&str) -> bool) -> Option<(&'a str, &'a str)> {
+    word.char_indices().map(|(at, _)| word.split_at(at)).filter(|(verb, _)| is_known(verb)).find(|&(verb, name)| {
+        let names = if verb == "run" && part.starts_with("npm/pnpm/yarn/bun") {
+            project::scripts(&part.case.failed.site.folder)
+        } else {
+            vocabulary::subcommands(&format!("{} {verb}", part.program()))
+        };
+        names.iter().any(|known| known == name)
+    })
 }
 
 /// The words after the tool's own "did you mean" or its list of choices.

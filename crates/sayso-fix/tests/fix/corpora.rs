@@ -70,3 +70,8 @@ fn second_set() {
 fn third_set() {
     holds_thresholds(include_str!("cases/third.jsonl"));
 }
+
+#[test]
+fn fourth_set() {
+    holds_thresholds(include_str!("cases/fourth.jsonl"));
+}

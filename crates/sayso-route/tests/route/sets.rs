@@ -45,6 +45,11 @@ fn the_corpus_is_within_both_rates() {
     check(&["corpus"]);
 }
 
+#[test]
+fn the_fourth_set_is_within_both_rates() {
+    check(&["fourth"]);
+}
+
 /// Taken together, because one set has too few commands to show a rate of 1 in 150. They are richer in commands that
 /// look like English than any real history is, the third most of all.
 #[test]
