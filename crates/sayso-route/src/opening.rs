@@ -18,6 +18,8 @@ pub fn is_request(tokens: &[Token], runs: bool, around: &dyn Surroundings) -> bo
         after_command(first, rest, around)
     } else if rest.is_empty() {
         alone(first)
+    } else if is_short_alias(first, rest) {
+        false
     } else if first.is(Class::PROGRAM) {
         after_missing_program(first, rest, around)
     } else if first.is(Class::LANGUAGE) || first.shape == Shape::Contraction || first.ends_clause() {
@@ -39,6 +41,14 @@ fn unwrap<'a>(mut tokens: &'a [Token<'a>], mut runs: bool, around: &dyn Surround
         (tokens, runs) = (&tokens[1..], true);
     }
     (tokens, runs)
+}
+
+/// A letter before one word is an alias from another machine, as in `z projects`, though it is a word somewhere.
+fn is_short_alias(first: &Token, rest: &[Token]) -> bool {
+    first.text.len() == 1
+        && first.text != "I"
+        && first.is_wordlike()
+        && matches!(rest, [next] if !next.ends_in_question_mark())
 }
 
 /// Without `all`, which follows a verb more often than it follows a tool that is unknown here.

@@ -81,7 +81,9 @@ impl Reading {
         let [before @ .., first, last] = words else { return false };
         let is_name_due = match before {
             [] => self.program.is(Class::READERS),
+            [script] if script.shape == Shape::Other => self.program.is(Class::TOOLS),
             [verb] => self.has_subcommand && verb.is(Class::NAMING),
+            [_, verb] if self.program.is(Class::WORDY) => verb.is(Class::SUBCOMMANDS),
             [_, operand] => self.has_subcommand && !operand.is(Class::LANGUAGE) && operand.word.is_ascii(),
             _ => false,
         };
@@ -97,6 +99,9 @@ impl Reading {
         }
         if is_title_case(token) && next.is_some_and(|next| next.text.starts_with(char::is_uppercase)) {
             return 0;
+        }
+        if self.program.is(Class::VERBS) && !self.has_subcommand && opens_long_phrase(&words[at..]) {
+            return ENOUGH;
         }
         if !token.word.is_ascii() && !token.is(Class::LANGUAGE) && token.shape != Shape::Contraction {
             return self.foreign_weight(token, at);
@@ -126,6 +131,7 @@ impl Reading {
             "a" | "an" | "i" if leads(Class::LANGUAGE) && next.is_some_and(|next| next.word.len() > 2) => ENOUGH,
             "a" | "an" | "i" => HALF * i32::from(next.is_some_and(|next| next.is_wordlike() && next.word.len() > 2)),
             // Also a target, as in `make all install`.
+            "all" if next.is_some_and(|next| next.text.len() == 1 && next.is_wordlike()) => 0,
             "all" if leads(Class::LANGUAGE) && !(self.has_subcommand && leads(Class::SUBCOMMANDS)) => ENOUGH,
             "all" if next.is_some() && !self.program.is(Class::TOOLS) => ENOUGH,
             // Also packages, as in `npm install which debug`.
@@ -188,17 +194,29 @@ impl Reading {
     }
 }
 
-/// `mv in out`, `cp this that` and `mkdir my project`, but not `diff these files` or `touch all files`.
+/// `mv in out`, `cp this that` and `mkdir my new project`, but not `diff these files` or `touch all files`.
 fn is_pair_of_names(program: Class, words: &[Token]) -> bool {
-    let [first, second] = words else { return false };
+    let names_new_thing =
+        program.is(Class::NAMES) && !program.is(Class::VERBS) && words.first().is_some_and(|first| first.word == "my");
+    let [first, second] = words else {
+        return names_new_thing && words.len() == 3 && !words[1..].iter().any(|token| token.is(Class::STRUCTURE));
+    };
     if first.is(Class::LINKS) && (second.is(Class::LINKS) || second.word == "out") && !second.is(Class::QUALIFIERS) {
         return true;
     }
     let is_determiner = first.is(Class::GRAMMAR) || first.word == "all" && second.is(Class::THINGS);
-    let names_new_thing = program.is(Class::NAMES) && !program.is(Class::VERBS) && first.word == "my";
     (program.is(Class::PAIRS) || program.is(Class::NAMES))
         && first.word.is_ascii()
         && (!is_determiner || second.is(Class::STRUCTURE) || names_new_thing)
+}
+
+/// An article with names between it and its noun: `a python virtual environment`.
+fn opens_long_phrase(words: &[Token]) -> bool {
+    let [article, name, rest @ ..] = words else { return false };
+    matches!(article.text, "a" | "an")
+        && name.is_wordlike()
+        && name.word.len() > 2
+        && rest.iter().take(2).any(|token| token.is(Class::NOUNS) && token.word.len() > 2)
 }
 
 /// Before another capital, such a word is part of a name that lacks its quotes: `ls My Documents`.

@@ -32,6 +32,9 @@ pub fn diagnose(part: Part) -> Option<Diagnosis> {
     if let Some(fixed) = misplaced_file_letter(part, letters) {
         return Some(Diagnosis::new("`tar` needs `f` just before the archive's name").sure(fixed, "put `f` last"));
     }
+    if let Some(fixed) = unnamed_archive(part, letters) {
+        return Some(Diagnosis::new("`tar` needs the archive's name before what goes in").likely(fixed, "name it"));
+    }
     let (at, file, format) = part.operands().find_map(|at| {
         let file = part.path(at)?;
         format_of(part, &file).map(|format| (at, file, format))
@@ -80,6 +83,18 @@ fn misplaced_file_letter(part: Part, letters: &str) -> Option<String> {
     let would_replace = letters.contains('c') && part.case.exists(part.word(2));
     (is_bundle && is_misplaced && names_archive && !has_other && !would_replace)
         .then(|| part.replace(1, &format!("{}f", letters.replace('f', ""))))
+}
+
+/// `tar -czf docs`
+fn unnamed_archive(part: Part, letters: &str) -> Option<String> {
+    let folder = part.word(2).trim_end_matches('/');
+    let is_named = !folder.is_empty() && !folder.ends_with('.') && part.case.path(folder).is_dir();
+    if !(is_named && part.len() == 3 && letters.ends_with('f') && part.case.says("nothing-to-pack")) {
+        return None;
+    }
+    let compression = FORMATS.iter().find(|format| !format.letter.is_empty() && letters.contains(format.letter));
+    let name = format!("{}.tar{}", folder.rsplit('/').next()?, compression.map_or("", |format| format.extensions[0]));
+    (!part.case.exists(&name)).then(|| part.insert_before(2, &part.case.quoted(&name)))
 }
 
 /// By the first bytes. The name is believed only of a file too short to tell.

@@ -107,6 +107,11 @@ fn mistyped(part: Part, name: &str) -> Option<Diagnosis> {
         let common = data::words("common-programs").map(String::from);
         part.case.failed.names.iter().cloned().chain(common)
     };
+    // The next word tells more than the kind of slip does: `got status` is not `go status`.
+    let takes_next = |program: &String| {
+        near::only(name, [program], near::ONE_SLIP).is_some()
+            && vocabulary::subcommands(program).iter().any(|known| known == part.word(1))
+    };
     let respelled = |mut found: Vec<String>| {
         // Only swapped letters leave no doubt that a program which destroys was meant.
         found.retain(|it| !data::is_listed("destructive-programs", it) || near::only(name, [it], near::SWAP).is_some());
@@ -125,6 +130,7 @@ fn mistyped(part: Part, name: &str) -> Option<Diagnosis> {
     misplaced_space(part, name)
         .or_else(|| respelled(near::nearest(name, familiar(), near::SWAP)))
         .or_else(|| split(part, name))
+        .or_else(|| respelled(near::nearest(name, familiar().filter(takes_next), near::ONE_SLIP)))
         .or_else(|| respelled(near::nearest(name, familiar(), near::TWO_SLIPS - 1)))
         .or_else(|| without_program(part, name))
         .or_else(|| {

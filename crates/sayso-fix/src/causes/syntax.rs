@@ -45,6 +45,7 @@ fn unparsed(case: &Case) -> Option<Diagnosis> {
         let start = command.strip_suffix(other).filter(|start| !start.contains(other) && start.contains(own));
         repairs.extend(start.map(|start| (format!("{start}{own}"), "the quotes do not match".to_owned())));
     }
+    repairs.extend(closed_before_files(case).map(|closed| (closed, "a closing quote is missing".to_owned())));
     for end in ["\"", "'", ")", "; done", "; fi", "; }", "; end"] {
         if command.ends_with('\\') {
             break;
@@ -72,6 +73,19 @@ fn unparsed(case: &Case) -> Option<Diagnosis> {
         .push((command.trim_end_matches(['|', '&', ' ', '\\']).to_owned(), "the command ends in an operator".into()));
     let (repaired, cause) = repairs.into_iter().find(|(repaired, _)| outline(repaired, case.shell).is_ok())?;
     Some(Diagnosis::new(cause).likely(repaired, "mend the syntax"))
+}
+
+/// `grep 'a b notes.txt`: a pattern or a script ends where the files begin.
+fn closed_before_files(case: &Case) -> Option<String> {
+    let (command, opening) = (case.command, case.command.find(['\'', '"'])?);
+    let quote = &command[opening..=opening];
+    let program = command.split(' ').next()?;
+    if !is_among("grep egrep fgrep rg sed awk jq", program) || command.matches(quote).count() != 1 {
+        return None;
+    }
+    let mut ends = command.match_indices(' ').map(|(at, _)| at).filter(|&at| at > opening + 1);
+    let end = ends.find(|&at| command[at..].split_whitespace().all(|word| case.exists(word)))?;
+    Some(case.splice(end..end, quote))
 }
 
 /// `cat report (1).txt`: the longest run of words around a bracket that names a file.

@@ -60,6 +60,7 @@ impl Scope<'_> {
                 ("call", _) => self.part.map(|part| part.text(0..part.len()))?.to_owned(),
                 ("last", _) => self.part.map(|part| part.text(part.len() - 1..part.len()))?.to_owned(),
                 ("lower", _) => quoted(&self.captured.first()?.to_lowercase()),
+                ("host", _) => quoted(self.captured.first()?.split(['/', ':', '?', '#']).next()?),
                 ("program", _) => self.part?.text(0..1).to_owned(),
                 ("second", _) => self.part?.text(1..2).to_owned(),
                 ("middle", _) => self.part.map(|part| part.text(self.matched..part.len() - 1))?.to_owned(),

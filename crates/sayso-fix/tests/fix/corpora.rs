@@ -75,3 +75,8 @@ fn third_set() {
 fn fourth_set() {
     holds_thresholds(include_str!("cases/fourth.jsonl"));
 }
+
+#[test]
+fn fifth_set() {
+    holds_thresholds(include_str!("cases/fifth.jsonl"));
+}

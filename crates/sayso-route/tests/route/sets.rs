@@ -45,9 +45,15 @@ fn the_corpus_is_within_both_rates() {
     check(&["corpus"]);
 }
 
+/// The fourth and the fifth were written without sight of the rules, to the corpus's mix.
 #[test]
 fn the_fourth_set_is_within_both_rates() {
     check(&["fourth"]);
+}
+
+#[test]
+fn the_fifth_set_is_within_both_rates() {
+    check(&["fifth"]);
 }
 
 /// Taken together, because one set has too few commands to show a rate of 1 in 150. They are richer in commands that
