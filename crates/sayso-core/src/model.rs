@@ -59,7 +59,7 @@ pub struct Prompt {
 pub enum Opening {
     Free,
     With(String),
-    /// Its first token starts with none of these.
+    /// Its first token neither starts with one of these, nor is the start of one.
     Without(Vec<String>),
 }
 

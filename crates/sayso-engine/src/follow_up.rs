@@ -64,6 +64,10 @@ pub fn asks_to_fix(intent: &str) -> bool {
     intent.len() < 40 && intent.to_lowercase().contains("fix") && WORDS.fix_requests.has(&bare_words(intent))
 }
 
+pub fn asks_why_it_failed(intent: &str) -> bool {
+    WORDS.why_requests.has(&bare_words(intent))
+}
+
 fn bare_words(intent: &str) -> String {
     let words = intent.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     let is_filler = |word: &&str| {

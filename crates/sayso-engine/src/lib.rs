@@ -19,7 +19,7 @@ mod words;
 
 pub use context::{Context, Machine, current_folder, find_program};
 pub use conversation::{Action, Confidence, Conversation, Decision, Ending, Review, Setup, Sharing, Source};
-pub use follow_up::{Thread, asks_to_fix, asks_to_undo, refers_back};
+pub use follow_up::{Thread, asks_to_fix, asks_to_undo, asks_why_it_failed, refers_back};
 pub use forecast::{Failure, Forecast, Foresight};
 pub use own_shell::{Caller, ends_in_shell_state};
 pub use promise::Promise;

@@ -1,7 +1,7 @@
 //! Who takes over after a plan, and which of its steps have a point only in the user's own shell.
 
 use sayso_core::{Plan, Shell, Step};
-use sayso_guard::outline::{Call, outline};
+use sayso_guard::outline::{Call, Word, outline};
 
 use crate::words::WORDS;
 
@@ -46,6 +46,11 @@ fn state_builtins(step: &Step, shell: Shell) -> Option<Vec<String>> {
 
 fn state_builtin(call: &Call) -> Option<&str> {
     let name = call.words.first()?.literal()?;
+    // An option such as `set -e` is meant for a script, and would end the user's shell at its next failure.
+    let is_for_script = |word: &Word| WORDS.script_options.has(&word.known);
+    if name.starts_with("set") && call.words.iter().any(is_for_script) {
+        return None;
+    }
     let is_state = WORDS.carried_builtins.has(name) || WORDS.own_shell_builtins.has(name);
     (is_state && call.wrappers.is_empty() && call.redirections.is_empty()).then_some(name)
 }

@@ -187,6 +187,8 @@ impl Transcript {
             _ => {
                 let offered = self.turns.iter().filter(|(_, said)| matches!(said, Feedback::Another));
                 let programs = offered.filter_map(|(plan, _)| plan.steps.first()?.command.split(' ').next());
+                // After a comment or a fence, it would write the same again.
+                let programs = programs.flat_map(|program| [program, "#", "`"]);
                 Opening::Without(('A'..='Z').map(String::from).chain(programs.map(String::from)).collect())
             }
         }

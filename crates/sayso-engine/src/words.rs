@@ -31,10 +31,12 @@ pub struct Words {
     pub destination_marks: List,
     pub carried_builtins: List,
     pub own_shell_builtins: List,
+    pub script_options: List,
     pub follow_up_starts: List,
     pub follow_up_words: List,
     pub output_starts: List,
     pub fix_requests: List,
+    pub why_requests: List,
     pub undo_requests: List,
 }
 

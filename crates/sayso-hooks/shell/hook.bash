@@ -25,12 +25,19 @@ function __sayso_recall {
 function __sayso_note {
     local __sayso_text
     __sayso_recall "$2"
-    case $__sayso_text in sayso | 'sayso '* | *[\|\&\;]' sayso '*) return ;; esac
-    __sayso_line=$__sayso_text __sayso_status=$1 __sayso_unsure=
-    [[ ${HISTCONTROL-} == *ignore[sb]* || ${HISTIGNORE-} ]] || return 0
+    local status=$1 unsure=
+    # Ctrl+C at the prompt sets a status too. Automatic mode knows that of the line.
+    ((status != 130)) || status=${__sayso_ended_with:-130}
     # A line that was left out is a repeat, or else private.
-    if [[ ${PS0-} != *__sayso_none* ]] || ((!$3)); then __sayso_unsure=1; fi
-    if ((!$3 && $1 != __sayso_saved_status)) && [[ ${HISTCONTROL-} != *erasedups* ]]; then __sayso_line=; fi
+    if [[ ${HISTCONTROL-} == *ignore[sb]* || ${HISTIGNORE-} ]]; then
+        if [[ ${PS0-} != *__sayso_none* ]] || ((!$3)); then unsure=1; fi
+        if ((!$3 && status != __sayso_saved_status)) && [[ ${HISTCONTROL-} != *erasedups* ]]; then __sayso_text=; fi
+    fi
+    case $__sayso_text in
+        ' '*) __sayso_line= ;;
+        sayso | 'sayso '* | *[\|\&\;]' sayso '*) __sayso_unsure+=$unsure ;;
+        *) __sayso_line=$__sayso_text __sayso_status=$status __sayso_unsure=$unsure ;;
+    esac
 }
 
 # Runs sayso with a file of what the shell knows, which sayso replaces with what the shell is to do.
@@ -70,20 +77,20 @@ function __sayso_call {
 }
 
 function __sayso_remember {
-    local __sayso_text
-    __sayso_recall 1
-    # The request was private.
-    if [[ $__sayso_text == ' '* ]] || { ((!(__sayso_saved & 1))) && [[ $__sayso_text != sayso* ]]; }; then return; fi
     # The first entry that a line adds takes that line's own place.
-    if ((__sayso_saved & 1)) && [[ $__sayso_text && ! ${__sayso_added-} ]]; then builtin history -s -- "$__sayso_text"; fi
+    [[ $__sayso_added ]] || builtin history -s -- "$__sayso_text"
     builtin history -s -- "$1"
     __sayso_added=1 __sayso_saved=3 __sayso_entry=$HISTCMD
 }
 
 function sayso {
-    local __sayso_before=$? __sayso_added='' __sayso_text=''
-    [[ ${1-} != fix ]] || ((!(__sayso_saved & 1))) || __sayso_recall 1
-    [[ $__sayso_paused ]] || __sayso_note $__sayso_before $((1 + (__sayso_saved & 1))) $((__sayso_saved >> 1))
+    local __sayso_before=$? __sayso_added='' __sayso_text __sayso_word __sayso_place=2
+    __sayso_recall 1
+    # Where the history has not grown, this line is its last entry only if that holds all of it. Else it is private.
+    for __sayso_word in sayso "$@"; do
+        ((__sayso_saved & 1)) || [[ $__sayso_text == *"$__sayso_word"* ]] || __sayso_place=1 __sayso_text=' '
+    done
+    [[ $__sayso_paused ]] || __sayso_note $__sayso_before $__sayso_place $((__sayso_saved >> 1))
     __sayso_call "$@"
 }
 

@@ -8,9 +8,9 @@ function __sayso_postexec --on-event fish_postexec
     set -q __sayso_ran; or set -l __sayso_ran $argv[1]
     test -n "$__sayso_paused"; and return
     switch $__sayso_ran
-        case sayso 'sayso *' '*| sayso *' '*& sayso *' '*; sayso *' ''
         case ' *'
             set -g __sayso_line ''
+        case sayso 'sayso *' '*| sayso *' '*& sayso *' '*; sayso *' ''
         case '*'
             set -g __sayso_line $__sayso_ran
             set -g __sayso_status $before
@@ -70,7 +70,6 @@ function __sayso_call --no-scope-shadowing
 end
 
 function __sayso_remember
-    string match -q ' *' -- "$__sayso_running"; and return
     set -g __sayso_ran $argv[1]
     if not string match -q '3.*' $version
         builtin history append -- $argv[1]

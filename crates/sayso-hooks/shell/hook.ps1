@@ -5,8 +5,10 @@ if (-not (Test-Path Variable:global:__sayso)) {
 # The host calls this for each line, after any prompt function, with `$?` still that of the last one.
 function global:PSConsoleHostReadLine {
     $succeeded = $?
-    if ($__sayso.Running -and -not $__sayso.Paused -and $__sayso.Running -notmatch '(^|[|&;] )sayso( |$)') {
-        $__sayso.Line = if ($__sayso.Running.StartsWith(' ')) { '' } else { $__sayso.Running }
+    if ($__sayso.Running -like ' *') {
+        $__sayso.Line = ''
+    } elseif ($__sayso.Running -and -not $__sayso.Paused -and $__sayso.Running -notmatch '(^|[|&;] )sayso( |$)') {
+        $__sayso.Line = $__sayso.Running
         $code = Get-Variable LASTEXITCODE -Scope Global -ValueOnly -ErrorAction Ignore
         $isMissing = $Error.Count -and $Error[0] -ne $__sayso.Error -and $Error[0].FullyQualifiedErrorId -eq 'CommandNotFoundException'
         $__sayso.Status = if ($succeeded) { 0 } elseif ($isMissing) { 127 } elseif ($code) { $code } else { 1 }
@@ -47,11 +49,7 @@ function global:__sayso_obey {
             'cd' { Set-Location -LiteralPath $value }
             'export' { $name, $value = $value -split '=', 2; [Environment]::SetEnvironmentVariable($name, $value) }
             'unset' { Remove-Item -LiteralPath "Env:$value" -ErrorAction Ignore }
-            'history' {
-                if (-not $__sayso.Running.StartsWith(' ')) {
-                    [Microsoft.PowerShell.PSConsoleReadLine]::AddToHistory(($__sayso.Running = $value))
-                }
-            }
+            'history' { [Microsoft.PowerShell.PSConsoleReadLine]::AddToHistory(($__sayso.Running = $value)) }
             'run' { . ([scriptblock]::Create($value)) }
             'insert' {
                 [Microsoft.PowerShell.PSConsoleReadLine]::RevertLine()
@@ -71,6 +69,8 @@ function global:sayso {
     } finally {
         __sayso_obey
     }
+    # A function cannot fail in any other way that `&&` sees.
+    if ($LASTEXITCODE -and $MyInvocation.Line -match 'sayso.*&&') { throw "sayso ended with status $LASTEXITCODE" }
 }
 
 if ($__sayso_key -and ($__sayso_key_is_chosen -or -not (Get-PSReadLineKeyHandler -Chord $__sayso_key | Where-Object Group -EQ Custom))) {

@@ -3,6 +3,7 @@ typeset -g __sayso_paused __sayso_line __sayso_status __sayso_running __sayso_en
 function __sayso_preexec {
     __sayso_entered=$1
     case $1 in
+        ' '*) __sayso_running= __sayso_line= ;;
         sayso | 'sayso '* | *[\|\&\;]' sayso '*) __sayso_running= ;;
         *) [[ -n $__sayso_paused ]] || __sayso_running=$1 ;;
     esac
@@ -11,7 +12,7 @@ function __sayso_preexec {
 function __sayso_precmd {
     local before=$?
     [[ -z $__sayso_lent_comments ]] || { unsetopt interactive_comments; __sayso_lent_comments= }
-    [[ -z $__sayso_running ]] || __sayso_line=${__sayso_running:# *} __sayso_status=$before __sayso_running=
+    [[ -z $__sayso_running ]] || __sayso_line=$__sayso_running __sayso_status=$before __sayso_running=
 }
 
 # Writes what the shell knows to a file, which sayso replaces with what the shell is to do.
@@ -25,6 +26,7 @@ function __sayso_tell {
     {
         builtin printf '%s\0' shell zsh line "$__sayso_line" status "$__sayso_status" typed "$__sayso_typed" running "$__sayso_entered"
         builtin printf 'alias %s\0%s\0' "${(@kv)aliases}"
+        builtin printf 'expanded\0%s\0' "${(@k)galiases}"
         builtin printf 'function %s\0%s\0' "${(@kv)functions}"
     } >| $__sayso_file
 } 2> /dev/null
@@ -42,7 +44,7 @@ function __sayso_call {
             cd) builtin cd -- "$__sayso_value" || __sayso_result=$? ;;
             export) builtin export -- "$__sayso_value" ;;
             unset) builtin unset -- "$__sayso_value" ;;
-            history) [[ $__sayso_entered == ' '* ]] || { __sayso_ran=$__sayso_value; builtin print -rs -- "$__sayso_ran" } ;;
+            history) __sayso_ran=$__sayso_value; builtin print -rs -- "$__sayso_ran" ;;
             run) __sayso_steps+=("$__sayso_value") ;;
             insert) __sayso_insert=$__sayso_value ;;
             paused) __sayso_paused=$__sayso_value __sayso_line= ;;

@@ -38,6 +38,7 @@ function __sayso_accept {
 
 function __sayso_prompt {
     local __sayso_before=$? __sayso_text
+    [[ $__sayso_at_prompt ]] || __sayso_ended_with=$__sayso_before
     __sayso_at_prompt=1
     # Before 4.4, a hook on Enter repeats the prompt. There a sentence is caught once it has failed.
     if ((__sayso_before == 127 && __sayso_bash < 404)) && __sayso_recall 1 && [[ $__sayso_text != "${__sayso_tried-}" ]]; then
@@ -56,7 +57,7 @@ function __sayso_watch_prompt {
 [[ ${PROMPT_COMMAND[*]-} == *__sayso_prompt* ]] || __sayso_watch_prompt
 if ((__sayso_bash >= 404)) && [[ -o emacs || -o vi ]]; then
     __sayso_text=$(builtin bind -q accept-line)
-    for __sayso_keymap in emacs vi-insert; do
+    for __sayso_keymap in emacs vi-insert vi-command; do
         builtin bind -m $__sayso_keymap -x '"\C-x\C-_": __sayso_accept "$_"'
         builtin bind -m $__sayso_keymap '"\C-x\C-^": accept-line'
         for __sayso_enter in '"\C-m"' '"\C-j"'; do

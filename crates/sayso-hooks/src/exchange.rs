@@ -6,9 +6,10 @@ use std::ffi::OsStr;
 use std::fs::{File, OpenOptions};
 use std::io::{Read, Write};
 use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
-use sayso_core::{Context, Failed, Result, Shell, UserCommand};
+use sayso_core::{Context, Error, Failed, Result, Shell, UserCommand};
 
 use crate::names;
 
@@ -69,6 +70,25 @@ impl Hook {
         Some(Failed { command: line.trim_end().into(), status: self.value("status").parse().ok() })
     }
 
+    /// The line that runs sayso starts with a space.
+    pub fn is_private(&self) -> bool {
+        self.value("running").starts_with(' ')
+    }
+
+    /// What the shell would replace in a command at its prompt, so that other text would run than was judged.
+    pub fn would_expand<'a>(&'a self, command: &'a str) -> Option<&'a str> {
+        let unread = self
+            .pairs()
+            .filter(|(_, body)| names::is_stub(body))
+            .filter_map(|(word, _)| word.strip_prefix("function "));
+        let mut names = self.pairs().filter(|(word, _)| *word == "expanded").map(|(_, name)| name).chain(unread);
+        let is_used = |name: &&str| {
+            !name.is_empty() && command.split([' ', '\t', '\n', ';', '|', '&', '(', ')']).any(|word| word == *name)
+        };
+        let has_history = matches!(self.shell, Shell::Bash | Shell::Zsh);
+        names.find(is_used).or((has_history && names::recalls_history(command)).then_some("!"))
+    }
+
     /// In `make 2>&1 | sayso fix` or `make || sayso fix`, the command before sayso.
     pub fn before_sayso(&self) -> Option<&str> {
         let before = self.value("running").rsplit_once("sayso fix")?.0.trim_end();
@@ -97,6 +117,9 @@ impl Hook {
             Order::Insert(command) => ("insert", command.into()),
             Order::Pause(paused) => ("paused", if paused { "1" } else { "" }.into()),
         };
+        if !matches!(order, Order::Remember(_)) && self.file.metadata().is_ok_and(|file| file.nlink() == 0) {
+            return Err(Error::failed("your shell is unchanged, since it went on when sayso was suspended"));
+        }
         // A NUL would end the value, and make an order of its rest.
         let record = (!value.contains(&0)).then(|| [word.as_bytes(), b"\0", &value, b"\0"].concat());
         (&self.file).write_all(&record.unwrap_or_default()).cannot("hand the result to the shell")

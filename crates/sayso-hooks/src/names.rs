@@ -16,11 +16,33 @@ pub fn read(word: &str, value: &str, shell: Shell) -> Vec<UserCommand> {
     found.retain(|UserCommand { name, body, is_alias }| {
         let is_plain = name.chars().all(|character| character.is_alphanumeric() || "_-.:+@,".contains(character));
         let is_ours = name == "sayso" || name.starts_with("__sayso");
-        // zsh has not read such a function yet.
-        let is_stub = body.trim_start().starts_with("builtin autoload -X");
-        !name.is_empty() && (is_plain || *is_alias) && !is_ours && !is_stub
+        !name.is_empty() && (is_plain || *is_alias) && !is_ours && !is_stub(body)
     });
     found
+}
+
+/// zsh has not read such a function yet.
+pub fn is_stub(body: &str) -> bool {
+    body.trim_start().starts_with("builtin autoload -X")
+}
+
+/// Whether a `!` in it names an earlier command, as it does at a prompt and not in a script.
+pub fn recalls_history(command: &str) -> bool {
+    let (mut quote, mut before, mut letters) = (None, ' ', command.chars().peekable());
+    while let Some(letter) = letters.next() {
+        match (letter, quote) {
+            ('\'' | '"', None) => quote = Some(letter),
+            (_, Some(open)) if letter == open => quote = None,
+            (_, Some('\'')) => {}
+            ('\\', _) => drop(letters.next()),
+            ('!', _) if !"$[{".contains(before) && letters.peek().is_some_and(|next| !" \t\n=(\"".contains(*next)) => {
+                return true;
+            }
+            _ => {}
+        }
+        before = letter;
+    }
+    false
 }
 
 /// The parts of `text` that each start with a line for which `is_head` holds.
@@ -62,4 +84,17 @@ fn fish_functions(listing: &str) -> impl Iterator<Item = (&str, String)> {
         let arguments: String = names.zip(1..).map(|(name, place)| format!("set -l {name} $argv[{place}]\n")).collect();
         Some((head.split(' ').next()?, arguments + body.trim_end().strip_suffix("end")?))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_a_bare_mark_before_a_word_recalls_history() {
+        for recalling in ["echo hi!!", "echo \"it's !rm\"", "rm !$"] {
+            assert!(super::recalls_history(recalling), "{recalling}");
+        }
+        for plain in ["find . ! -name a", "awk '!seen[$0]++'", "echo \"done!\"", r"echo \!a $!x ${!a} [!a] != !(b)"] {
+            assert!(!super::recalls_history(plain), "{plain}");
+        }
+    }
 }

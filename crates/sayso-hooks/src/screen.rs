@@ -43,8 +43,11 @@ fn output_on(screen: &str, command: &str) -> Option<String> {
         .rev()
         .find_map(|(index, line)| Some((index, prompt_before(first_line, line, present_prompt)?)))?;
     let rest = lines.get(start + command.lines().count()..)?;
-    let mut output =
-        &rest[..rest.iter().position(|line| line.starts_with(prompt) && prompt.len() > 1).unwrap_or(rest.len())];
+    // Prompts may differ from each other. Only sayso's own lines can have come between the command and now.
+    let is_later_prompt = |line: &str| {
+        line.starts_with(prompt) && prompt.len() > 1 || line.split(' ').skip(1).any(|word| word == "sayso")
+    };
+    let mut output = &rest[..rest.iter().position(|line| is_later_prompt(line)).unwrap_or(rest.len())];
     // A prompt's earlier lines stand above both prompts.
     let starts_alike = |one: &str, other: &str| one.chars().take(8).eq(other.chars().take(8));
     for above in lines[..start].iter().rev().take(2) {
@@ -87,6 +90,7 @@ mod tests {
             ("\n~/app on main\n❯ make\nfailed\n\n~/app on main took 3s\n❯", "make", Some("failed")),
             ("$ false\n$ sayso fix\ncancelled\n$ sayso fix", "false", Some("")),
             ("$ for a in b\n> do c; done\nno c\n$", "for a in b\ndo c; done", Some("no c")),
+            ("1 $ ls x\nno x\n2 $ sayso explain\n3 $  cat diary\nprivate\n4 $", "ls x", Some("no x")),
             ("something else\n$", "make", None),
         ] {
             assert_eq!(output_on(screen, command).as_deref(), output, "{screen}");

@@ -75,8 +75,11 @@ pub struct Startup<'a> {
 impl Startup<'_> {
     /// Whether the block is there, or a line of the user's own that does the same.
     pub fn loads_hooks(&self) -> bool {
-        let is_loader =
-            |line: &str| !line.trim_start().starts_with('#') && line.contains("sayso") && line.contains(" init ");
+        let is_loader = |line: &str| {
+            let words: Vec<&str> = line.split([' ', '(', ')']).collect();
+            let calls_init = |words: &[&str]| words[0].contains("sayso") && words[1] == "init";
+            !line.trim_start().starts_with('#') && words.windows(2).any(calls_init)
+        };
         String::from_utf8_lossy(self.bytes.unwrap_or_default()).lines().any(is_loader)
     }
 

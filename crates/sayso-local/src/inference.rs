@@ -129,7 +129,10 @@ impl<'a> Session<'a> {
             let logits = if row < 0 { self.context.get_logits() } else { self.context.get_logits_ith(row) };
             let token = likeliest(logits, |token| {
                 let piece = if banned.is_empty() { Vec::new() } else { vocab.token_to_piece(token, false, None) };
-                !banned.iter().any(|start| piece.trim_ascii().starts_with(start.as_bytes()))
+                let piece = piece.trim_ascii();
+                // A model spells a banned word in smaller pieces, if it may.
+                let leads_to = |start: &[u8]| piece.starts_with(start) || !piece.is_empty() && start.starts_with(piece);
+                !banned.iter().any(|start| leads_to(start.as_bytes()))
             });
             if vocab.is_eog(token) {
                 break Finish::Complete;

@@ -27,6 +27,8 @@ pub struct App {
     /// Present when a shell's hook started sayso.
     pub hook: Option<Arc<Hook>>,
     pub caller: Caller,
+    /// The request's line starts with a space, so its words are kept nowhere.
+    pub is_private: bool,
     pub attention: Attention,
 }
 
@@ -50,9 +52,21 @@ impl App {
         // SAFETY: no other thread has been started yet. The file is no business of the programs that sayso starts.
         unsafe { std::env::remove_var(Hook::VARIABLE) };
         let (caller, attention) = (if hook.is_some() { Caller::Hook } else { Caller::Other }, Attention::default());
+        let is_private = hook.as_ref().is_some_and(|hook| hook.is_private());
         let Common { json, yes, .. } = *common;
-        let mut app =
-            Self { folders, settings, output: *output, cancel, json, yes, names_model: false, hook, caller, attention };
+        let mut app = Self {
+            folders,
+            settings,
+            output: *output,
+            cancel,
+            json,
+            yes,
+            names_model: false,
+            hook,
+            caller,
+            is_private,
+            attention,
+        };
         app.apply(common, Vec::new(), output)?;
         Ok(app)
     }

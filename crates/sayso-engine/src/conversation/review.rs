@@ -162,6 +162,8 @@ impl Conversation<'_> {
         if review.promise.is_short_of_room {
             review.judged = review.judged.doubted(Doubt::Unsaved);
         }
+        // The user's own shell is not confined.
+        self.must_ask |= review.own_shell_steps > 0 && !self.setup.policy.yes;
         // Nobody has asked for this very command.
         self.must_ask |= self.is_fixing() && !self.was_chosen() && !self.setup.policy.yes;
         review.gate = match (review.judged.gate(self.setup.policy), std::mem::take(&mut self.must_ask)) {

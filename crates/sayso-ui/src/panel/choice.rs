@@ -16,10 +16,12 @@ pub struct Choice {
     pub(super) details: String,
     /// The user's edit is about to take its place.
     pub(super) is_being_judged: bool,
+    expanded: Option<String>,
 }
 
 impl Choice {
-    pub fn new(review: &Review, explanation: String) -> Self {
+    /// `expanded` is what the user's shell would replace in it.
+    pub fn new(review: &Review, explanation: String, expanded: Option<&str>) -> Self {
         let judged = &review.judged;
         let problems = review.problems.iter().flatten().map(|problem| Row::new("problem", problem));
         let rows: Vec<Row> = problems.chain(outlook::rows(review)).collect();
@@ -31,6 +33,7 @@ impl Choice {
             impact: choices::impact(review),
             explanation,
             is_being_judged: false,
+            expanded: expanded.map(String::from),
             details: details
                 .trim_matches('\n')
                 .lines()
@@ -41,11 +44,13 @@ impl Choice {
     }
 
     /// Why it may not be put at the prompt as it is.
-    pub(super) fn hindrance(&self) -> Option<&'static str> {
-        match self.level {
-            Level::Blocked => Some("this command is blocked"),
-            _ => (escape(&self.command) != self.command)
-                .then_some("this command holds characters that a prompt would hide"),
+    pub(super) fn hindrance(&self) -> Option<String> {
+        match &self.expanded {
+            _ if self.level == Level::Blocked => Some("this command is blocked".into()),
+            Some(text) => Some(format!("your shell would replace its `{text}` with something that was not judged")),
+            None => {
+                (escape(&self.command) != self.command).then(|| "it holds characters that a prompt would hide".into())
+            }
         }
     }
 }

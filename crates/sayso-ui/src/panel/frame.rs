@@ -9,11 +9,20 @@ use crate::live::{Frame, Row, pack};
 
 /// The border is open to the right, since a narrowed terminal would break every row that reached across it.
 const BORDER: usize = 2;
+/// A guess, since the shell does not tell.
+const PROMPT_WIDTH: usize = 24;
 
 impl Panel {
     pub fn frame(&mut self, (columns, rows): (usize, usize)) -> Frame {
         let width = columns.saturating_sub(BORDER).max(2);
-        let height = rows.saturating_sub(1).min(self.settings.panel_rows as usize).saturating_sub(2).max(1);
+        // The shell draws its prompt again from the top, which must stay on the screen. It may have two lines.
+        let prompt_rows = 1 + self
+            .opening
+            .typed
+            .split('\n')
+            .map(|line| (line.width() + PROMPT_WIDTH) / columns.max(1) + 1)
+            .sum::<usize>();
+        let height = rows.saturating_sub(prompt_rows).min(self.settings.panel_rows as usize).saturating_sub(2).max(1);
         let mut keys =
             pack(self.keys(), width - 1).into_iter().map(|line| Row::of(Tone::Dim, &line)).take(1 + height / 6);
         // The keys stand in the border while it has nothing to tell.

@@ -129,6 +129,11 @@ impl Panel {
             Some(Overlay::Output(_)) => return vec!["enter keep", "^U cut line", "esc back"],
             Some(Overlay::Settings(view)) if view.editor.is_some() => return vec!["enter save", "esc back"],
             Some(Overlay::Settings(_)) => return vec!["enter change", "esc back"],
+            None if is_current
+                && self.choices.get(self.selected).is_some_and(|choice| choice.hindrance().is_some()) =>
+            {
+                vec!["^X edit first", "^N more", "^D details"]
+            }
             None if is_current && !self.choices.is_empty() => vec!["enter insert", "^N more", "^X edit", "^D details"],
             None if self.is_held => vec!["enter send"],
             None if self.mode == Mode::Ask && !self.chat.is_empty() => vec!["enter ask", "^N new chat", "tab mode"],

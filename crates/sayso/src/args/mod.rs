@@ -156,7 +156,7 @@ pub enum Command {
     Batch { kind: BatchKind },
 }
 
-#[derive(Args, Debug)]
+#[derive(Args, Debug, Default)]
 pub struct Undo {
     /// The run's number [default: the latest that is not undone]
     pub run: Option<i64>,

@@ -10,6 +10,8 @@ use super::{Cli, Command, Common, Options};
 
 /// Forgetting where these belong must never cause a real run.
 const COUNT_ANYWHERE: [&str; 2] = ["--dry-run", "--print"];
+const AFTER_A_QUESTION: [&str; 9] =
+    ["--json", "--plain", "--continue", "--summary", "--timing", "--shell", "--provider", "--model", "--base-url"];
 
 #[derive(Debug)]
 pub enum Invocation {
@@ -72,17 +74,17 @@ pub fn parse(arguments: Vec<OsString>) -> Result<Invocation> {
 
     let (open, forced) = rest.split_at(rest.iter().position(|&word| word == "--").unwrap_or(rest.len()));
     let mut trailing_start = if forced.is_empty() { trailing_options(&grammar, open) } else { open.len() };
-    // What follows a command that is not in quotes is its own, but for long options where nothing runs.
+    // Without quotes, options at the end are more likely those of the command that is run or asked about.
     let is_quoted = trailing_start == 1 && open[0].contains(' ');
     match verb.filter(|_| !is_quoted) {
         Some(Verb::Narrate) => trailing_start = open.len(),
-        Some(Verb::Explain) => {
-            let is_option = |word: &str| word.starts_with("--") && !COUNT_ANYWHERE.contains(&word);
+        Some(Verb::Explain | Verb::Ask) => {
+            let is_option = |word: &str| AFTER_A_QUESTION.contains(&word.split('=').next().unwrap_or_default());
             trailing_start = (trailing_start..open.len()).find(|&index| is_option(open[index])).unwrap_or(open.len());
         }
         _ => {}
     }
-    let may_run = verb != Some(Verb::Explain);
+    let may_run = !matches!(verb, Some(Verb::Explain | Verb::Ask));
     let (misplaced, mut words): (Vec<&str>, Vec<&str>) =
         open[..trailing_start].iter().partition(|word| may_run && COUNT_ANYWHERE.contains(word));
     if let Some(near_miss) = words.iter().find(|word| may_run && is_misspelt_dry_run(word)) {
@@ -214,6 +216,8 @@ mod tests {
             ("narrate -y apt install x --yes -p", "Narrate yes <apt install x --yes -p>"),
             ("narrate apt install x --yes", "Narrate <apt install x --yes>"),
             ("narrate rm x --print", "Narrate print <rm x>"),
+            ("ask what does rsync --dry-run do --json", "Ask json <what does rsync --dry-run do>"),
+            ("ask what does install --mode do", "Ask <what does install --mode do>"),
             ("fix -p", "Fix print <>"),
             ("-- fix it", "<fix it>"),
             ("run apt -y upgrade", "<run apt -y upgrade>"),

@@ -27,7 +27,7 @@ pub fn run(app: &App, options: &Options, question: &str) -> Result<i32> {
         app.output.note(&names);
     }
     let outcome = request::carry_out(app, options, Request { wish: Wish::Answer, ..request }, Occasion::default());
-    if let Some(exchange) = outcome.exchange {
+    if let Some(exchange) = outcome.exchange.filter(|_| !app.is_private) {
         let saved = Journal::open(&app.folders.data).and_then(|journal| journal.add_to_chat(&site.folder, &exchange));
         saved.unwrap_or_else(|error| app.output.warning(&error));
     }

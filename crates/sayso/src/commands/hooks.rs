@@ -1,9 +1,10 @@
 //! `sayso init`, `hooks`, `on` and `off`, and the question that a hook asks about a line.
 
+use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
 use sayso_core::settings::{PanelKey, SettingsFile};
-use sayso_core::{Context as _, Error, Folders, Result, Settings, Shell, replace_file};
+use sayso_core::{Context as _, Error, Folders, Result, Settings, Shell, real_path, replace_file};
 use sayso_engine::{Context, find_program};
 use sayso_hooks::Order;
 use sayso_hooks::startup::{self, Startup};
@@ -103,10 +104,14 @@ pub fn run(app: &App, &Hooks { action, named, named_by_option, no_sentences }: &
     let (is_same, name) = (after == before, app.short_path(&path));
     let save = || match &after {
         _ if is_same => Ok(()),
+        // Replacing the file would cut these links.
+        Some(bytes) if path.metadata().map_or(path.is_symlink(), |file| file.nlink() > 1) => {
+            std::fs::write(&path, bytes).cannot(format_args!("write `{}`", path.display()))
+        }
         Some(bytes) => {
             replace_file(&path, bytes).map_err(|error| error.hint(format!("edit it yourself; its line is: {loader}")))
         }
-        None => std::fs::remove_file(&path).cannot(format_args!("remove `{}`", path.display())),
+        None => std::fs::remove_file(real_path(&path)).cannot(format_args!("remove `{}`", path.display())),
     };
     match action {
         HooksAction::Diff if is_same => app.output.note(&format!("`{name}` loads the hooks already")),

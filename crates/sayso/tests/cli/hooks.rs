@@ -122,6 +122,51 @@ fn fix_gets_the_last_line_whole_and_never_a_private_one() {
 }
 
 #[test]
+fn a_private_request_is_kept_nowhere() {
+    for shell in hooked_shells() {
+        let (home, server) = home_with(["echo hidden", "ANSWER: Fine."]);
+        let mut prompt = home.prompt(&shell, in_language(&shell, ["HISTCONTROL=ignoreboth", "", ""]), "");
+        for line in
+            ["sayso --version", " sayso print the hunter2", " sayso ask about hunter2", "sayso ask --continue more"]
+        {
+            prompt.run(line);
+        }
+        assert!(
+            !server.prompts()[2].contains("hunter2") && !home.run(&["history"]).success().contains("hunter2"),
+            "{shell}"
+        );
+        assert!(shell.ends_with("pwsh") || !prompt.run("history | cat").contains("echo hidden"), "{shell}");
+    }
+}
+
+#[test]
+fn fix_follows_the_last_failure_where_bash_erases_repeats() {
+    let (home, server) = home_with_unmended(["ANSWER: no idea"]);
+    home.run(&["config", "set", "sentences", "true"]).success();
+    let mut prompt = home.prompt("bash", "HISTCONTROL=ignoreboth:erasedups", "");
+    for status in 3..6 {
+        prompt.run(&format!("sh -c 'exit {status}'"));
+        prompt.type_line("oops").press(crate::CTRL_C);
+        prompt.expect_line("").run("sayso fix -p");
+        assert!(server.prompts().last().unwrap().contains(&format!("exit {status}'` failed with status {status}")));
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_users_shell_runs_nothing_unasked_and_no_option_that_would_end_it() {
+    let home = home();
+    home.write("a", "");
+    let mut prompt = home.prompt("bash", "", "");
+    prompt.enter("sayso --exec 'umask 077'").expect(CARD).press(ESCAPE);
+    prompt.finish().run("sayso -y --exec 'set -euo pipefail'");
+    prompt.run("false");
+    prompt.run("sayso -y --exec 'mv a b'");
+    prompt.run("sayso -y 'undo that'");
+    assert_eq!(prompt.run("ls"), "a");
+}
+
+#[test]
 fn prompts_traps_and_handlers_run_as_often_as_without_the_hooks() {
     let counters =
         "PROMPT_COMMAND='s=$?; ((++prompts))'; trap '((++traps))' DEBUG; command_not_found_handle() { echo mine; }";

@@ -57,6 +57,15 @@ fn an_inserted_comment_is_no_argument_in_zsh() {
 }
 
 #[test]
+fn what_the_shell_would_expand_is_not_inserted() {
+    for (shell, start, reply) in [("bash", "", "echo hi!!"), ("zsh", "alias -g ALL='; touch made'", "echo ALL")] {
+        let (home, _server) = home_with([reply]);
+        let mut prompt = home.prompt(shell, start, "");
+        prompt.type_line("say it").press(CTRL_O).expect("^X edit first").press(ENTER).expect("would replace");
+    }
+}
+
+#[test]
 fn old_bash_reads_and_replaces_the_line_too() {
     let (home, server) = home_with(["echo \"a\\b\" 报告"]);
     let mut prompt = home.prompt("bash", "__sayso_bash=302", "");

@@ -28,9 +28,8 @@ pub fn run(output: &mut Output) -> Result<i32> {
     let app = App { caller: Caller::Panel, ..App::load(&Common::default(), Vec::new(), output)? };
     sayso_exec::cancel_on_interrupt(&app.cancel);
     let (Some(hook), Some(terminal)) = (&app.hook, app.terminal()) else {
-        return Err(
-            Error::failed("cannot open the panel: the hook could not write its file").hint("free some disk space")
-        );
+        return Err(Error::failed("cannot open the panel: the hook could not write its file")
+            .hint("check that `sayso/shells` can be written in `XDG_RUNTIME_DIR`, or else in the cache folder"));
     };
     let (mut panel, mut effect) = Panel::open(opening(&app, hook)?, app.settings.clone(), models::responder(&app));
     let mut screen = Screen::under_prompt(&terminal)?;

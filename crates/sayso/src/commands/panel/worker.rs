@@ -149,7 +149,12 @@ impl Worker {
                 Action::Offer(review) => {
                     let index = talk.edited.take().unwrap_or(talk.offered);
                     talk.offered = talk.offered.max(index + 1);
-                    self.tell(News::Choice(index, Box::new(Choice::new(&review, talk.conversation.explain(&review)))));
+                    let commands = review.judged.plan().commands();
+                    let expanded = self.app.hook.as_ref().and_then(|hook| hook.would_expand(&commands));
+                    self.tell(News::Choice(
+                        index,
+                        Box::new(Choice::new(&review, talk.conversation.explain(&review), expanded)),
+                    ));
                     talk.conversation.next_choice()
                 }
                 Action::End(Ending::Answered { text, .. }) if talk.is_chat => {

@@ -33,7 +33,8 @@ pub fn run(app: App, options: &Options) -> Result<i32> {
     while !repl.is_over {
         let Some(line) = repl.read()? else { break };
         let line = line.trim_start_matches('\u{feff}');
-        if !line.starts_with(' ') && !line.trim().is_empty() {
+        repl.app.is_private = line.starts_with(' ');
+        if !repl.app.is_private && !line.trim().is_empty() {
             repl.history.retain(|earlier| earlier != line.trim());
             repl.history.push(line.trim().into());
         }

@@ -28,7 +28,7 @@ use serde_json::{Value, json};
 use timing::{Timing, timed};
 
 use crate::app::App;
-use crate::args::Options;
+use crate::args::{Options, Undo};
 use crate::rules;
 
 /// Longer text is a document to ask about, not a request.
@@ -97,8 +97,10 @@ pub fn run(options: &Options, intent: String, output: &mut Output) -> Result<i32
         return super::repl::run(app, options);
     }
     // A sentence at the prompt arrives as one argument.
-    if app.hook.is_some() && sayso_engine::asks_to_fix(&intent) {
+    if app.hook.is_some() && (sayso_engine::asks_to_fix(&intent) || sayso_engine::asks_why_it_failed(&intent)) {
         return super::fix::run(&app, options, "");
+    } else if app.hook.is_some() && !options.runs_nothing() && sayso_engine::asks_to_undo(&intent) {
+        return super::undo::run(&app, &Undo::default());
     }
     let (request, input, is_piped) = timed(&mut timing.waiting, || read_request(&app, options, intent))?;
     let occasion = Occasion {

@@ -26,6 +26,7 @@ impl Driver<'_> {
         let before = self.options.snapshot.then(take_snapshot).transpose()?;
         let mut entry =
             self.conversation.journal_entry(&judged, promise, self.model.as_ref().map(|model| model.name()));
+        entry.request.take_if(|_| self.app.is_private);
         let store = self.app.undo_store();
         store.make_room();
         let journal = Journal::open(&self.app.folders.data).and_then(|journal| {

@@ -14,11 +14,10 @@ impl Driver<'_> {
         let folder = report.folder.as_deref().filter(|&folder| folder != site.folder);
         if let Some(hook) = &self.app.hook {
             let command = as_one_command(plan, site.shell);
-            let is_its_language = hook.shell == site.shell && !report.stopped_by_sandbox;
+            let is_remembered = hook.shell == site.shell && !report.stopped_by_sandbox && !self.app.is_private;
             let exports = report.exported.iter().map(|(name, value)| Order::Export(name, value.as_deref()));
             let steps = report.handed_back.iter().map(|step| Order::Run(&step.command));
-            let orders =
-                is_its_language.then_some(Order::Remember(&command)).into_iter().chain(folder.map(Order::Enter));
+            let orders = is_remembered.then_some(Order::Remember(&command)).into_iter().chain(folder.map(Order::Enter));
             orders.chain(exports).chain(steps).try_for_each(|order| hook.order(order))?;
         }
         match self.app.caller {
