@@ -62,3 +62,8 @@ fn the_fifth_set_is_within_both_rates() {
 fn the_harder_sets_are_within_both_rates() {
     check(&["first", "second", "third"]);
 }
+
+#[test]
+fn the_sixth_set_is_within_both_rates() {
+    check(&["sixth"]);
+}
