@@ -98,8 +98,10 @@ fn after_missing_program(first: &Token, rest: &[Token], around: &dyn Surrounding
     let is_prose = first.is(Class::LANGUAGE) && !first.is(Class::TOOLS) && !rest.iter().any(Token::is_syntax);
     let is_capitalised = first.text.starts_with(char::is_uppercase);
     let is_content = |token: &Token| token.is(Class::NOUN_PHRASE) || token.is(Class::GRAMMAR);
-    let has_plain_word =
-        first.is(Class::VERBS) && rest.iter().any(|token| is_content(token) && !token.is(Class::SUBCOMMANDS));
+    // One noun is as likely to be the name of a file: `unzip pictures`.
+    let has_plain_word = first.is(Class::VERBS)
+        && (rest.len() > 1 || rest.iter().any(has_function))
+        && rest.iter().any(|token| is_content(token) && !token.is(Class::SUBCOMMANDS));
     first.ends_clause()
         || is_prose
             && (is_capitalised
@@ -116,21 +118,37 @@ fn after_plain_word(first: &Token, rest: &[Token], around: &dyn Surroundings) ->
     if is_slip(first, rest) {
         return operands::weigh(Class::TOOLS, rest, around) >= ENOUGH;
     }
-    let has_grammar = rest.iter().any(|token| token.is(Class::STRUCTURE) || token.shape == Shape::Contraction);
+    let has_grammar = rest.iter().any(has_function);
     if rest.iter().any(Token::is_syntax) {
         let opens_with_word = rest.first().is_some_and(Token::is_wordlike);
         let quotes_command = matches!(first.word.as_str(), "explain" | "describe" | "fix" | "undo");
         let compares = rest.iter().any(|token| token.is(Class::THINGS));
         return opens_with_word && (has_grammar || quotes_command || compares);
     }
-    let is_argument = |token: &Token| !token.is(Class::LANGUAGE) || token.is(Class::SUBCOMMANDS) && rest.len() == 1;
-    if first.is(Class::SCRIPTS) && first.text == first.word && rest.len() <= 2 && rest.iter().all(is_argument) {
+    if !has_grammar && is_script_call(first, rest) {
         return false;
     }
     // A noun before a subcommand is some tool: `server start`, `app deploy web`.
     let is_tool = rest.first().is_some_and(|next| next.is(Class::SUBCOMMANDS) && !next.is(Class::NOUN_PHRASE));
     let is_noun = first.is(Class::NOUNS) && !first.is(Class::VERBS);
     has_grammar || !is_noun || !is_tool && rest.iter().any(|token| token.is(Class::LANGUAGE))
+}
+
+/// Whether the word holds a sentence together, as opposed to naming something.
+fn has_function(token: &Token) -> bool {
+    token.is(Class::STRUCTURE) || token.shape == Shape::Contraction
+}
+
+/// People name scripts and aliases after English words, so one or two words after such a name are its arguments,
+/// unless one of them is something that requests are about: `push origin main`, but not `restart nginx`.
+fn is_script_call(first: &Token, rest: &[Token]) -> bool {
+    let is_topic = |token: &Token| {
+        token.is(Class::THINGS)
+            || token.is(Class::ADVERBS)
+            || !token.is(Class::SUBCOMMANDS) && (token.is(Class::NOUN_PHRASE) || token.is(Class::PROGRAM))
+    };
+    let is_name = first.text == first.word && first.text.is_ascii() && !first.is(Class::GREETINGS);
+    is_name && rest.len() <= 2 && !rest.iter().any(|token| is_topic(token) || token.ends_in_question_mark())
 }
 
 /// A real word that is a slip for a tool before one of its subcommands: `get status`, `got push`.
@@ -156,7 +174,9 @@ fn after_unknown_word(first: &Token, rest: &[Token], around: &dyn Surroundings) 
     if meant == Class::NONE && !has_subcommand && !has_syntax && first.shape == Shape::Word {
         weight += unlisted_language_weight(rest);
     }
-    weight >= ENOUGH
+    // Without a function word, all that speaks for a sentence is words that a tool could take as well.
+    let has_grammar = rest.iter().any(|token| has_function(token) || !token.text.is_ascii());
+    weight >= if has_grammar { ENOUGH } else { ENOUGH + HALF }
 }
 
 /// A run of bare words with no subcommand among them is a sentence in a language that the lists do not cover.
@@ -168,6 +188,6 @@ fn unlisted_language_weight(rest: &[Token]) -> i32 {
         Shape::Word if token.word.len() > 1 => 2,
         _ => 0,
     };
-    // Three unknown words could still be a tool's operands; it takes four.
+    // A few unknown words could still be a tool's operands.
     (rest.iter().map(weight).sum::<i32>() - 1).max(0)
 }

@@ -15,6 +15,8 @@ const SLIGHT: i32 = 1;
 const STRONG: i32 = ENOUGH + 2;
 /// A sentence shows itself early, and each word that counts costs a look at the disk.
 const WORDS_WEIGHED: usize = 24;
+/// Up to this many words can be a few operands, or one name without its quotes.
+const FEW_WORDS: usize = 3;
 
 /// The weight of `operands` after a program of the class `program`.
 pub fn weigh(program: Class, operands: &[Token], around: &dyn Surroundings) -> i32 {
@@ -35,12 +37,16 @@ pub fn weigh(program: Class, operands: &[Token], around: &dyn Surroundings) -> i
         return 0;
     }
 
-    let mut weight = 0;
+    let (mut weight, mut signs) = (0, 0);
     for (at, token) in words.iter().enumerate().take(WORDS_WEIGHED) {
         let own = reading.weight(words, at);
         if own > 0 && !around.exists(token.text) {
             weight += own;
+            signs += 1;
         }
+    }
+    if signs < reading.signs_needed(words) {
+        weight = weight.min(HALF);
     }
     if weight > 0 {
         weight += SLIGHT * words.iter().skip(3).take(4).filter(|token| token.is(Class::LANGUAGE)).count() as i32;
@@ -74,6 +80,20 @@ impl Reading {
         token.is_syntax()
             || matches!(token.text, "echo" | "printf")
             || self.program.is(Class::TOOLS) && token.is(Class::TEXT_FOLLOWS)
+    }
+
+    /// How many words must each suggest a sentence. Any one word can be a name or part of one, so it does not decide
+    /// a line that is also a well-formed command, unless running that command by mistake would do harm.
+    fn signs_needed(&self, words: &[Token]) -> usize {
+        let (subcommand, operands) = words.split_at(usize::from(self.has_subcommand).min(words.len()));
+        let opens_sentence = self.program.is(Class::LANGUAGE) || !self.program.is(Class::PROGRAM);
+        let is_well_formed = operands.len() <= FEW_WORDS + subcommand.len()
+            && (self.has_subcommand || !opens_sentence)
+            && !operands.iter().any(is_only_prose);
+        let does_harm = self.program.is(Class::DESTRUCTIVE)
+            || subcommand.iter().any(|token| token.is(Class::DESTRUCTIVE))
+            || operands.iter().any(|token| token.text.contains('*'));
+        if is_well_formed && !does_harm { 2 } else { 1 }
     }
 
     /// Where a name is due, the last two words are one without its quotes, or two that are no phrase: `git add this that`.
@@ -194,20 +214,26 @@ impl Reading {
     }
 }
 
-/// `mv in out`, `cp this that` and `mkdir my new project`, but not `diff these files` or `touch all files`.
+/// `mv in out`, `cp this that` and `mkdir my project`, but not `diff these files` or `touch all files`.
 fn is_pair_of_names(program: Class, words: &[Token]) -> bool {
-    let names_new_thing =
-        program.is(Class::NAMES) && !program.is(Class::VERBS) && words.first().is_some_and(|first| first.word == "my");
-    let [first, second] = words else {
-        return names_new_thing && words.len() == 3 && !words[1..].iter().any(|token| token.is(Class::STRUCTURE));
-    };
+    let [first, second] = words else { return false };
     if first.is(Class::LINKS) && (second.is(Class::LINKS) || second.word == "out") && !second.is(Class::QUALIFIERS) {
         return true;
     }
+    let names_new_thing = program.is(Class::NAMES) && !program.is(Class::VERBS) && first.word == "my";
     let is_determiner = first.is(Class::GRAMMAR) || first.word == "all" && second.is(Class::THINGS);
     (program.is(Class::PAIRS) || program.is(Class::NAMES))
         && first.word.is_ascii()
         && (!is_determiner || second.is(Class::STRUCTURE) || names_new_thing)
+}
+
+/// What nobody types as a bare operand.
+fn is_only_prose(token: &Token) -> bool {
+    token.shape == Shape::Contraction
+        || matches!(token.text, "the" | "except")
+        || token.ends_clause()
+        || script::has_sentence_marker(token.text)
+        || !token.text.is_ascii() && token.is(Class::STRUCTURE)
 }
 
 /// An article with names between it and its noun: `a python virtual environment`.

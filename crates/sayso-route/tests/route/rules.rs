@@ -56,3 +56,23 @@ fn an_alias_keeps_its_free_text() {
     let machine = Machine { commands: vec!["gcm"], ..Machine::bare() };
     assert_eq!(route("gcm fix the bug in the parser", &machine), Route::Shell);
 }
+
+#[test]
+fn one_word_does_not_decide_a_well_formed_command() {
+    assert_all(Route::Shell, &["ls copy of data", "git merge my feature branch", "npm install is odd"]);
+    assert_all(Route::Request, &["ls the data", "git merge this into main", "find my keys"]);
+}
+
+#[test]
+fn one_word_is_enough_where_the_command_would_do_harm() {
+    assert_all(Route::Request, &["rm logs from monday", "chmod 600 * in keys", "git checkout . except src"]);
+}
+
+#[test]
+fn a_missing_name_with_no_function_word_needs_more() {
+    assert_all(
+        Route::Shell,
+        &["fetch origin", "unzip pictures", "mytool convert files", "mytool alpha beta gamma delta"],
+    );
+    assert_all(Route::Request, &["fetch my mail", "restart nginx", "unzip these archives", "shwo hidden files"]);
+}
