@@ -1,5 +1,5 @@
 //! Holds the two error rates on the labelled sets under `tests/data`, all of which are model-written and
-//! model-labelled. The rules were tuned on every one of them, so these figures guard against regressions and say
+//! model-labelled. The rules were tuned on all but the seventh, so the other figures guard against regressions and say
 //! nothing about unseen lines. `--nocapture` shows the figures and each miss.
 
 use sayso_route::{Route, Surroundings, gate, route};
@@ -63,7 +63,15 @@ fn the_harder_sets_are_within_both_rates() {
     check(&["first", "second", "third"]);
 }
 
+/// The sixth and the seventh are random halves of one pool, written without sight of the rules, to the corpus's mix
+/// with a few further kinds.
 #[test]
 fn the_sixth_set_is_within_both_rates() {
     check(&["sixth"]);
+}
+
+/// No rule was tuned on this one.
+#[test]
+fn the_seventh_set_is_within_both_rates() {
+    check(&["seventh"]);
 }
