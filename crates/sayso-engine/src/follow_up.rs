@@ -52,8 +52,20 @@ pub fn refers_back(intent: &str) -> bool {
         intent.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_lowercase).collect();
     // In "files that mention x", it follows a noun and refers to that.
     let is_relative = |index: usize| words[index] == "that" && index >= 2 && index + 2 < words.len();
+    // In "find the logs and count them", it refers to the first part.
+    let first_part =
+        words.iter().skip(2).position(|word| word == "and" || word == "then").map_or(words.len(), |at| at + 2);
     WORDS.follow_up_starts.starts(intent)
-        || words.iter().enumerate().any(|(index, word)| WORDS.follow_up_words.has(word) && !is_relative(index))
+        || (0..first_part).any(|index| WORDS.follow_up_words.has(&words[index]) && !is_relative(index))
+}
+
+/// A follow-up joined to the requests that it leans on, which the phrasebook may read as one.
+pub fn whole_wish(request: &Request) -> String {
+    let (mut parts, mut earlier) = (vec![request.intent.as_str()], request.earlier.iter().rev());
+    while let Some(exchange) = earlier.next().filter(|_| refers_back(parts[0])) {
+        parts.insert(0, &exchange.request);
+    }
+    parts.join(", ")
 }
 
 pub fn asks_to_undo(intent: &str) -> bool {
@@ -87,7 +99,7 @@ mod tests {
         {
             assert!(refers_back(follow_up), "{follow_up}");
         }
-        for fresh in ["list files that mention tax", "show disk usage", "undo my last commit"] {
+        for fresh in ["list files that mention tax", "find the logs and count them", "undo my last commit"] {
             assert!(!refers_back(fresh), "{fresh}");
         }
         assert!(asks_to_undo("Oops, undo that!") && !asks_to_undo("undo my last commit"));

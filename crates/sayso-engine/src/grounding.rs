@@ -7,6 +7,7 @@ use sayso_phrasebook::{NamedPath, Phrasebook, Place, Reading, Shape};
 
 use crate::context::Machine;
 use crate::find_program;
+use crate::follow_up::whole_wish;
 use crate::reply::Expectation;
 use crate::words::WORDS;
 
@@ -37,7 +38,7 @@ impl Grounding {
         let is_task = is_own_task && request.attachment.is_none() && expectation != Expectation::Answer;
         // The phrasebook drops articles, and "what is a hidden file" is not about this folder.
         let is_general = expectation == Expectation::Either && WORDS.definition_starts.starts(&request.intent);
-        Self { site, machine, intent: (is_task && !is_general).then(|| request.intent.clone()), facts: OnceCell::new() }
+        Self { site, machine, intent: (is_task && !is_general).then(|| whole_wish(request)), facts: OnceCell::new() }
     }
 
     /// Ways to do all that was asked, best first.

@@ -189,14 +189,26 @@ impl<'a> Conversation<'a> {
     pub fn look_up(&mut self, remembered: Option<Plan>) -> Action {
         self.on_device = Some(true);
         let request = &self.transcript.request;
-        let stands_alone = request.attachment.is_none() && request.wish == Wish::AsWorded && !self.is_follow_up();
+        let stands_alone = request.attachment.is_none() && request.wish == Wish::AsWorded;
         if self.setup.style == Style::Stepwise || !stands_alone {
             return Action::Generate;
         }
-        let still_fits = |plan: &Plan| self.vetting().is_none_or(|vetting| vetting.problems(plan).is_empty());
+        let is_follow_up = self.is_follow_up();
+        // Read as one with earlier requests, a follow-up must not do their part again.
+        let is_one_look = |plan: &Plan| {
+            plan.steps.len() == 1 && self.guard.judge(plan.clone(), self.site.clone()).level() == Level::Read
+        };
+        let still_fits =
+            |plan: &Plan| !is_follow_up && self.vetting().is_none_or(|vetting| vetting.problems(plan).is_empty());
         let mut known = Vec::from_iter(remembered.filter(still_fits).map(|plan| (plan, Source::Memory)));
         if self.setup.techniques.has(Technique::Instant) && known.len() < self.setup.choices {
-            known.extend(self.grounding.answers().into_iter().map(|plan| (plan, Source::Phrasebook)));
+            known.extend(
+                self.grounding
+                    .answers()
+                    .into_iter()
+                    .filter(|plan| !is_follow_up || is_one_look(plan))
+                    .map(|plan| (plan, Source::Phrasebook)),
+            );
         }
         self.choices.known = known.into();
         self.next_choice()

@@ -194,7 +194,7 @@ fn output_goes_to_a_hosted_model_only_as_the_user_has_seen_it() {
     home.run_shell("chmod +x tool").success();
     let mut prompt = home.prompt("bash", "", "");
     prompt.run("./tool");
-    prompt.press(CTRL_O).expect("enter send");
+    prompt.press(CTRL_O).expect("enter send").expect(READY);
     insta::assert_snapshot!(both_widths(&mut prompt), @r"
     ╭─ [Fix] scripted · work · ready
     │ >

@@ -34,6 +34,17 @@ fn follow_ups_see_earlier_turns_and_the_folder_and_exports_persist() {
 }
 
 #[test]
+fn the_phrasebook_answers_a_follow_up_that_only_looks() {
+    let home = home();
+    [("a.txt", "1"), ("b.txt", "12345"), ("c.log", "")].into_iter().for_each(|(name, text)| home.write(name, text));
+    let mut terminal = repl(&home);
+    until(terminal.press("list the txt files\r"), "./a.txt");
+    until(terminal.press("\x0cnow sort them by size\r"), "ls -lS");
+    assert!(terminal.screen().find("b.txt") < terminal.screen().find("a.txt") && !terminal.screen().contains("c.log"));
+    terminal.press("delete them\r").expect("download the on-device model");
+}
+
+#[test]
 fn why_did_that_fail_sends_the_output_after_a_yes() {
     let (home, server) = home_with_unmended(["ls /nowhere", "ANSWER: It is missing."]);
     let mut terminal = repl(&home);
