@@ -21,9 +21,9 @@ def fix() -> None:
         output(peer / "bin/pip", "install", "--quiet", "thefuck", "setuptools<80")
     os.chdir(WORK)
     os.environ["HISTFILE"] = str(WORK / "history")
-    (WORK / "history").write_text("gti status\n")
+    (WORK / "history").write_text("git stauts\n")
     peers = {
-        "thefuck": [str(peer / "bin/thefuck"), "--yes", "gti", "status"],
+        "thefuck": [str(peer / "bin/thefuck"), "--yes", "git", "stauts"],
         "sayso fix --print": [SAYSO, "--shell", "bash", "fix", "--print"],
     }
     for command in peers.values():

@@ -175,7 +175,9 @@ impl Relay {
 
 impl Channel {
     fn pump(&mut self, buffer: &mut [u8], relayed: &mut Relayed, observer: &mut Option<&mut dyn Observer>) -> Flow {
-        let bytes = match self.from.read(buffer) {
+        let passed = self.pass_uncopied(buffer.len());
+        let wanted = passed.unwrap_or(buffer.len());
+        let bytes = match self.from.read(&mut buffer[..wanted]) {
             Ok(length @ 1..) => &buffer[..length],
             Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => return Flow::Empty,
             _ => return Flow::Closed,
@@ -186,9 +188,21 @@ impl Channel {
         };
         relayed.tail.push(bytes);
         // When the reader has left, closing our end tells the program, as it would have been told without sayso.
-        let flow = if write_waiting(to.as_fd(), bytes).is_ok() { Flow::More } else { Flow::Closed };
+        let flow = if passed.is_some() || write_waiting(to.as_fd(), bytes).is_ok() { Flow::More } else { Flow::Closed };
         observer.iter_mut().for_each(|observer| observer.see(bytes));
         flow
+    }
+
+    /// From one pipe to another, the kernel hands on what is waiting and leaves it to be read. Returns its length.
+    #[cfg(target_os = "linux")]
+    fn pass_uncopied(&self, most: usize) -> Option<usize> {
+        let flags = rustix::pipe::SpliceFlags::NONBLOCK;
+        rustix::pipe::tee(&self.from, self.to.as_ref()?, most, flags).ok().filter(|&length| length > 0)
+    }
+
+    #[cfg(not(target_os = "linux"))]
+    fn pass_uncopied(&self, _: usize) -> Option<usize> {
+        None
     }
 
     fn finish(mut self, buffer: &mut [u8], relayed: &mut Relayed, observer: &mut Option<&mut dyn Observer>) {

@@ -71,6 +71,12 @@ impl App {
         Ok(app)
     }
 
+    /// The file's and the environment's, for a command that was started without the file.
+    pub fn settings_in_force(folders: &Folders) -> Result<Settings> {
+        let mut settings = SettingsFile::read(&folders.settings_file())?.settings()?;
+        settings.override_with(&Settings::environment_overrides()).map(|()| settings)
+    }
+
     fn apply(&mut self, common: &Common, overrides: Vec<(&'static str, String)>, output: &mut Output) -> Result<()> {
         self.settings.override_with(&[Settings::environment_overrides(), overrides].concat())?;
         self.settings.plain |= common.plain;

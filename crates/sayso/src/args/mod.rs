@@ -140,6 +140,8 @@ pub enum Command {
         #[command(subcommand)]
         action: Option<ModelAction>,
     },
+    /// Check the settings, the model, the hooks, the sandbox, undo and the journal
+    Doctor,
     /// Read and change the settings
     #[command(disable_help_subcommand = true)]
     Config {

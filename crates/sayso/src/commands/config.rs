@@ -16,7 +16,7 @@ pub fn run(app: &App, action: ConfigAction) -> Result<()> {
     let path = app.folders.settings_file();
     match action {
         ConfigAction::Get { key } => {
-            let (definition, settings) = (Definition::find(&key)?, in_force(&path)?);
+            let (definition, settings) = (Definition::find(&key)?, App::settings_in_force(&app.folders)?);
             if app.json {
                 app.output.json(&as_json(definition, &settings))
             } else {
@@ -35,7 +35,7 @@ pub fn run(app: &App, action: ConfigAction) -> Result<()> {
         ConfigAction::Unset { key } => SettingsFile::update(&path, |file| file.unset(&key)),
         ConfigAction::List => {
             // People paste this list into reports, and an address may hold a password.
-            let settings = in_force(&path)?;
+            let settings = App::settings_in_force(&app.folders)?;
             let base_url = settings.base_url.as_deref().map(|url| sayso_redact::redact(url).into_owned());
             list(app, &Settings { base_url, ..settings })
         }
@@ -43,12 +43,6 @@ pub fn run(app: &App, action: ConfigAction) -> Result<()> {
         ConfigAction::Path if app.json => app.output.json(&path.to_string_lossy().into()),
         ConfigAction::Path => app.output.exact_line(&path.to_string_lossy()),
     }
-}
-
-fn in_force(path: &Path) -> Result<Settings> {
-    let mut settings = SettingsFile::read(path)?.settings()?;
-    settings.override_with(&Settings::environment_overrides())?;
-    Ok(settings)
 }
 
 fn list(app: &App, settings: &Settings) -> Result<()> {

@@ -18,7 +18,7 @@ use crate::args::{Hooks, HooksAction};
 /// Damaged settings are reported, and must not leave a shell without its hooks.
 pub fn init(shell: Shell, saves: bool, output: Output) -> Result<()> {
     let folders = Folders::from_environment()?;
-    let settings = saved_settings(&folders).inspect_err(|error| output.warning(error));
+    let settings = App::settings_in_force(&folders).inspect_err(|error| output.warning(error));
     let code = sayso_hooks::init(shell, settings.as_ref().unwrap_or(&Settings::default()), &own_name())?;
     if saves && settings.is_ok() {
         // Without it, the next shell only starts a little later.
@@ -27,15 +27,11 @@ pub fn init(shell: Shell, saves: bool, output: Output) -> Result<()> {
     output.data(&code)
 }
 
-fn saved_settings(folders: &Folders) -> Result<Settings> {
-    SettingsFile::read(&folders.settings_file())?.settings()
-}
-
 /// After an upgrade or a change of settings, the next shell asks for its code anew.
 pub fn drop_stale_code(folders: &Folders) {
     for shell in [Shell::Bash, Shell::Zsh, Shell::Fish, Shell::PowerShell] {
         let path = startup::saved_code(shell, folders);
-        let current = || sayso_hooks::init(shell, &saved_settings(folders)?, &own_name());
+        let current = || sayso_hooks::init(shell, &App::settings_in_force(folders)?, &own_name());
         if std::fs::read_to_string(&path).is_ok_and(|saved| current() != Ok(saved)) {
             let _ = std::fs::remove_file(path);
         }

@@ -4,6 +4,7 @@ mod allowed;
 mod ask;
 mod batch;
 mod config;
+mod doctor;
 mod explain;
 mod fix;
 mod history;
@@ -26,9 +27,12 @@ use crate::args::{Command, Common, ConfigAction, ModelAction, Options, SnapshotA
 /// Returns the exit status.
 pub fn run(common: &Common, command: Command, output: &mut Output) -> Result<i32> {
     let app = match command {
-        Command::Config { .. } | Command::Batch { .. } | Command::Init { .. } | Command::Off | Command::On => {
-            App::without_settings_file(common, output)?
-        }
+        Command::Config { .. }
+        | Command::Batch { .. }
+        | Command::Doctor
+        | Command::Init { .. }
+        | Command::Off
+        | Command::On => App::without_settings_file(common, output)?,
         _ => App::load(common, Vec::new(), output)?,
     };
     dispatch(&app, command)
@@ -57,6 +61,7 @@ fn dispatch(app: &App, command: Command) -> Result<i32> {
         Command::Undo(arguments) => return undo::run(app, &arguments),
         Command::Hooks(arguments) => hooks::run(app, &arguments),
         Command::Init { shell, save } => hooks::init(shell, save, app.output),
+        Command::Doctor => doctor::run(app),
         Command::Off => hooks::pause(app, true),
         Command::On => hooks::pause(app, false),
         Command::Snapshot { action } => snapshot::run(app, action.unwrap_or(SnapshotAction::List)),

@@ -292,6 +292,17 @@ fn the_plugin_file_and_a_second_load_and_strict_options_do_no_harm() {
 }
 
 #[test]
+fn the_doctor_knows_whether_the_hooks_are_loaded_and_changes_nothing() {
+    let home = home();
+    assert!(home.prompt("bash", "", "").run("sayso doctor").contains("hooks     ok"));
+    home.write("../.config/sayso/config.toml", "mode = ");
+    let before = sayso_testkit::Tree::read(&[home.path("..")]);
+    let findings = home.run(&["doctor"]).success();
+    assert!(findings.contains("hooks     no") && findings.contains("settings  no: cannot use"), "{findings}");
+    assert!(sayso_testkit::Tree::read(&[home.path("..")]) == before);
+}
+
+#[test]
 fn installing_twice_gives_one_block_and_uninstalling_restores_the_bytes() {
     for (shell, file) in [("bash", "../.bashrc"), ("zsh", "../.zshrc"), ("fish", "../.config/fish/config.fish")] {
         let (home, _server) = home_with(["echo asked"]);
