@@ -28,6 +28,21 @@ impl Shell {
         }
     }
 
+    /// One word that this shell passes on as exactly `text`. It is quoted only where it must be.
+    pub fn word(self, text: &str) -> String {
+        let (plain, first) = if self == Self::PowerShell { ("_./-", "-") } else { ("_./-+:,@=%", "=%") };
+        // PowerShell would read `1kb` or `007` as a number.
+        let is_number = self == Self::PowerShell
+            && text.trim_start_matches('.').starts_with(|c: char| c.is_ascii_digit())
+            && (text.starts_with('0') || !text.chars().all(|c| c.is_ascii_digit()));
+        let is_plain = text.chars().all(|c| c.is_alphanumeric() || plain.contains(c));
+        if is_plain && !is_number && text.starts_with(|c| !first.contains(c)) {
+            text.to_owned()
+        } else {
+            self.quoted(text)
+        }
+    }
+
     /// `text` in single quotes, which this shell passes on exactly.
     pub fn quoted(self, text: &str) -> String {
         let inside = match self {

@@ -1,4 +1,4 @@
-if (-not (Test-Path Variable:global:__sayso)) {
+if (-not $ExecutionContext.SessionState.PSVariable.Get('__sayso')) {
     $global:__sayso = @{ Paused = ''; Line = ''; Status = ''; Running = ''; Error = $null; ReadLine = $function:PSConsoleHostReadLine }
 }
 
@@ -9,7 +9,7 @@ function global:PSConsoleHostReadLine {
         $__sayso.Line = ''
     } elseif ($__sayso.Running -and -not $__sayso.Paused -and $__sayso.Running -notmatch '(^|[|&;] )sayso( |$)') {
         $__sayso.Line = $__sayso.Running
-        $code = Get-Variable LASTEXITCODE -Scope Global -ValueOnly -ErrorAction Ignore
+        $code = $ExecutionContext.SessionState.PSVariable.GetValue('global:LASTEXITCODE')
         $isMissing = $Error.Count -and $Error[0] -ne $__sayso.Error -and $Error[0].FullyQualifiedErrorId -eq 'CommandNotFoundException'
         $__sayso.Status = if ($succeeded) { 0 } elseif ($isMissing) { 127 } elseif ($code) { $code } else { 1 }
     }
@@ -73,7 +73,7 @@ function global:sayso {
     if ($LASTEXITCODE -and $MyInvocation.Line -match 'sayso.*&&') { throw "sayso ended with status $LASTEXITCODE" }
 }
 
-if ($__sayso_key -and ($__sayso_key_is_chosen -or -not (Get-PSReadLineKeyHandler -Chord $__sayso_key | Where-Object Group -EQ Custom))) {
+if ($__sayso_key -and ($__sayso_key_is_chosen -or -not @(Get-PSReadLineKeyHandler -Chord $__sayso_key).Where({ $_.Group -eq 'Custom' }))) {
     Set-PSReadLineKeyHandler -Chord $__sayso_key -BriefDescription sayso -ScriptBlock {
         if ($__sayso.Paused) { return }
         $typed = $cursor = $null

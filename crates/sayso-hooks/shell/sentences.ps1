@@ -25,7 +25,7 @@ if ((Get-PSReadLineKeyHandler -Chord Enter).Function -eq 'AcceptLine') {
         if (-not $__sayso.Paused -and (__sayso_worth_asking $line)) {
             $command = try { $ExecutionContext.InvokeCommand.GetCommand($line.Split(' ')[0], 'All') } catch { $null }
             $kind = if ($command -and -not $command.Source -and $command.Options -eq 'None') { 'alias' } elseif ($command) { 'builtin' } else { 'none' }
-            $code = Get-Variable LASTEXITCODE -Scope Global -ValueOnly -ErrorAction Ignore
+            $code = $ExecutionContext.SessionState.PSVariable.GetValue('global:LASTEXITCODE')
             $env:SAYSO_LINE = $line
             $request = & (__sayso_find) --internal-route powershell $kind
             $env:SAYSO_LINE, $global:LASTEXITCODE = $null, $code

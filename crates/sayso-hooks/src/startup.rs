@@ -46,7 +46,7 @@ fn saved_name(shell: Shell) -> String {
 
 /// The line that loads the hooks, and does nothing once `program` is gone.
 pub fn loader(shell: Shell, program: &str) -> String {
-    let program = if program == "sayso" { program.into() } else { shell.quoted(program) };
+    let (program, quoted) = (shell.word(program), shell.quoted(program));
     let (saved, init) = (format!("sayso/hooks/{}", saved_name(shell)), format!("init {shell} --save"));
     match shell {
         Shell::Fish => format!(
@@ -54,10 +54,10 @@ pub fn loader(shell: Shell, program: &str) -> String {
              if test -r $saved[1]; source $saved[1]; else; command {program} {init} | source; end; end"
         ),
         Shell::PowerShell => format!(
-            "if ($__sayso_found = Get-Command {program} -Type Application -ErrorAction Ignore) {{ \
+            "if ($__sayso_found = $ExecutionContext.InvokeCommand.GetCommand({quoted}, 'Application')) {{ \
              $__sayso_code = \"$($env:XDG_CACHE_HOME ?? \"$HOME/.cache\")/{saved}\"; \
              if ([IO.File]::Exists($__sayso_code)) {{ . $__sayso_code }} \
-             else {{ & $__sayso_found[0] {init} | Out-String | Invoke-Expression }} }}"
+             else {{ & $__sayso_found {init} | Out-String | Invoke-Expression }} }}"
         ),
         _ => format!(
             "if command -v {program} > /dev/null; then __sayso_code=${{XDG_CACHE_HOME:-$HOME/.cache}}/{saved}; \

@@ -4,17 +4,7 @@ use sayso_core::Shell;
 
 /// One word that the shell passes on as exactly `text`. It is quoted only where it must be.
 pub fn word(text: &str, shell: Shell) -> String {
-    let (plain, first) = if shell == Shell::PowerShell { ("_./-", "-") } else { ("_./-+:,@=%", "=%") };
-    // PowerShell would read `1kb` or `007` as a number.
-    let is_number = shell == Shell::PowerShell
-        && text.trim_start_matches('.').starts_with(|c: char| c.is_ascii_digit())
-        && (text.starts_with('0') || !text.chars().all(|c| c.is_ascii_digit()));
-    let is_plain = text.chars().all(|c| c.is_alphanumeric() || plain.contains(c));
-    if is_plain && !is_number && text.starts_with(|c| !first.contains(c)) {
-        text.to_owned()
-    } else {
-        single(text, shell)
-    }
+    shell.word(text)
 }
 
 /// A path as one word that no program takes for an option, nor `awk` for an assignment.

@@ -40,6 +40,45 @@ impl OpenAiCompatible {
         Ok(Self { url, model, key, silence, effort: settings.effort, thinking: settings.thinking })
     }
 
+    /// The names of the models that the server offers.
+    pub fn models(&self, cancel: &Cancel) -> Result<Vec<String>> {
+        let mut url = self.url.clone();
+        url.set_path(&format!("{}/models", self.url.path().trim_end_matches("/chat/completions")));
+        let mut body = Vec::new();
+        self.send(Method::GET, &url, String::new(), cancel, |response| {
+            response.take(MAX_STREAM_BYTES).read_to_end(&mut body).map_err(http::read_error)
+        })?;
+        let listing: Value = serde_json::from_slice(&body).unwrap_or_default();
+        let models = listing["data"]
+            .as_array()
+            .ok_or_else(|| self.server_error("lists no models", "").hint("name one yourself"))?;
+        Ok(models.iter().filter_map(|model| model["id"].as_str().map(String::from)).collect())
+    }
+
+    /// Gives the body of a successful response to `read`.
+    fn send<T>(
+        &self,
+        method: Method,
+        url: &Url,
+        body: String,
+        cancel: &Cancel,
+        read: impl FnOnce(&mut dyn Read) -> Result<T>,
+    ) -> Result<T> {
+        let client = Client::new(url, Redirects::SameHost, self.silence, cancel)?;
+        let mut request = client.request(method, url).header(header::CONTENT_TYPE, "application/json").body(body);
+        if let Some(key) = &self.key {
+            request = request.bearer_auth(key);
+        }
+        let mut response = client.send(request)?;
+        let status = response.status();
+        if !status.is_success() {
+            let mut body = Vec::new();
+            response.take(1 << 16).read_to_end(&mut body).map_err(http::read_error)?;
+            return Err(self.refusal(status, &String::from_utf8_lossy(&body)));
+        }
+        read(&mut response)
+    }
+
     fn refusal(&self, status: StatusCode, body: &str) -> Error {
         let parsed: Value = serde_json::from_str(body).unwrap_or_default();
         let said = error_text(&parsed).or(parsed["message"].as_str()).unwrap_or(body);
@@ -172,22 +211,7 @@ impl Model for OpenAiCompatible {
         if let Some(thinking) = self.thinking {
             body["chat_template_kwargs"] = json!({ "enable_thinking": thinking });
         }
-        let client = Client::new(&self.url, Redirects::SameHost, self.silence, cancel)?;
-        let mut request = client
-            .request(Method::POST, &self.url)
-            .header(header::CONTENT_TYPE, "application/json")
-            .body(body.to_string());
-        if let Some(key) = &self.key {
-            request = request.bearer_auth(key);
-        }
-        let response = client.send(request)?;
-        let status = response.status();
-        if !status.is_success() {
-            let mut body = Vec::new();
-            response.take(1 << 16).read_to_end(&mut body).map_err(http::read_error)?;
-            return Err(self.refusal(status, &String::from_utf8_lossy(&body)));
-        }
-        self.read_reply(response, progress)
+        self.send(Method::POST, &self.url, body.to_string(), cancel, |response| self.read_reply(response, progress))
     }
 }
 

@@ -19,7 +19,7 @@ pub use terminal::Terminal;
 pub use tree::Tree;
 
 /// Only a failing test waits this long. It is generous because tests share few cores.
-const PATIENCE: Duration = Duration::from_secs(15);
+const PATIENCE: Duration = Duration::from_secs(60);
 
 /// Whether `condition` came true in time.
 pub fn eventually(mut condition: impl FnMut() -> bool) -> bool {

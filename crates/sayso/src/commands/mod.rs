@@ -50,9 +50,7 @@ pub fn run_verb(verb: Verb, options: &Options, words: &[String], output: &mut Ou
 
 /// One argument is a whole command. Several have lost their quotes to the shell, and get them back.
 fn as_command(words: &[String], shell: Shell) -> String {
-    let is_bare =
-        |word: &str| !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "_-+=./:,@%".contains(c));
-    let spelled = |word: &String| if words.len() == 1 || is_bare(word) { word.clone() } else { shell.quoted(word) };
+    let spelled = |word: &String| if words.len() == 1 { word.clone() } else { shell.word(word) };
     words.iter().map(spelled).collect::<Vec<_>>().join(" ")
 }
 

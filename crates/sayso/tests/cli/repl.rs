@@ -97,7 +97,7 @@ fn the_menu_the_status_bar_and_the_search() {
         format!("{narrow}\n{}\n{}", "─".repeat(40), terminal.resize(24, 80).expect(wide).screen())
     };
     terminal.press("\x0c\x1b[Z\x1b[Z/mo").expect("/models");
-    insta::assert_snapshot!(both_widths(&mut terminal, "…\n  /models  list the on-device models\nplan · custom/scripted · bash · ~/work", "until you leave"), @r"
+    insta::assert_snapshot!(both_widths(&mut terminal, "…\n  /models  list the models to choose f…\nplan · custom/scripted · bash · ~/work", "until you leave"), @r"
     > /mo
     ▸ /mode    choose what runs without a q…
       /model   show the model, or switch to…
@@ -133,6 +133,15 @@ fn the_menu_the_status_bar_and_the_search() {
     );
     terminal.press("\x0c\x12MODEL").expect("search> MODEL\n  /model other").press(ENTER).expect("> /model other\n");
     terminal.press(CTRL_C).press(UP).expect("> 打个招呼\n  twice");
+}
+
+#[test]
+fn a_servers_models_are_listed_and_then_completed() {
+    let (home, server) = home_with([Scripted::Refusal(200, r#"{"data": [{"id": "tiny-one"}]}"#.into())]);
+    let mut terminal = repl(&home);
+    until(terminal.press("/models\r"), "tiny-one");
+    terminal.press("/model ti\r").expect("custom/tiny-one");
+    assert_eq!(server.server.received().len(), 1);
 }
 
 #[test]

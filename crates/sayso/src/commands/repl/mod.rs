@@ -23,12 +23,21 @@ struct Repl<'a> {
     options: &'a Options,
     thread: Thread,
     history: Vec<String>,
+    /// The models that `/models` has found on the server.
+    served: Vec<String>,
     is_over: bool,
 }
 
 pub fn run(app: App, options: &Options) -> Result<i32> {
     let app = App { caller: Caller::Repl, attention: Attention::new(app.settings.notify), ..app };
-    let mut repl = Repl { history: earlier_requests(&app), app, options, thread: Thread::default(), is_over: false };
+    let mut repl = Repl {
+        history: earlier_requests(&app),
+        app,
+        options,
+        thread: Thread::default(),
+        served: Vec::new(),
+        is_over: false,
+    };
     repl.app.output.note("say what you want · / for commands · ctrl-d to leave");
     while !repl.is_over {
         let Some(line) = repl.read()? else { break };
@@ -73,7 +82,7 @@ impl Repl<'_> {
         }
         let (site, terminal) = (Context::here(self.app.settings.shell, &self.app.folders)?.site, self.terminal()?);
         let status = [models::responder(&self.app).name, site.shell.to_string(), self.app.short_path(&site.folder)];
-        let completions = slash::completions(&self.app);
+        let completions = slash::completions(&self.app, &self.served);
         Prompt { history: &self.history, completions: &completions, mode: &mut self.app.settings.mode, status: &status }
             .read(&terminal)
     }

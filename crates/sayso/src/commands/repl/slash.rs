@@ -4,9 +4,10 @@ use sayso_core::settings::{Definition, Provider, SettingsFile};
 use sayso_core::{Error, Plan, Request, Result};
 use sayso_engine::{Context, Thread};
 use sayso_local::Library;
+use sayso_providers::OpenAiCompatible;
 use sayso_store::{Filter, Journal};
-use sayso_ui::Attention;
 use sayso_ui::prompt::Completion;
+use sayso_ui::{Attention, escape_line};
 
 use super::Repl;
 use crate::app::App;
@@ -18,7 +19,7 @@ const COMMANDS: [(&str, &str); 15] = [
     ("/help", "list the commands and keys"),
     ("/mode", "choose what runs without a question"),
     ("/model", "show the model, or switch to one until you leave"),
-    ("/models", "list the on-device models"),
+    ("/models", "list the models to choose from"),
     ("/explain", "explain a command, by default the last"),
     ("/history", "list or search earlier runs"),
     ("/last", "show the latest run"),
@@ -40,15 +41,15 @@ const KEYS: [(&str, &str); 5] = [
     ("ctrl-d", "leave"),
 ];
 
-pub fn completions(app: &App) -> Vec<Completion> {
+/// `served` are the models that the server has listed.
+pub fn completions(app: &App, served: &[String]) -> Vec<Completion> {
     let mut all: Vec<Completion> = COMMANDS.map(|(name, about)| (name.into(), about.into())).into();
     let modes = [("auto", "run a read unasked"), ("ask", "ask before everything"), ("plan", "run nothing")];
     all.extend(modes.map(|(name, about)| (format!("/mode {name}"), about.into())));
     all.extend(["on", "off"].map(|state| (format!("/notify {state}"), String::new())));
     let library = Library::new(&app.folders);
     all.extend(library.entries().into_iter().map(|entry| (format!("/model {}", entry.name), entry.about)));
-    let served = app.settings.model.as_ref().filter(|_| app.settings.provider == Provider::Custom);
-    all.extend(served.map(|name| (format!("/model {name}"), "on your server".into())));
+    all.extend(served.iter().map(|name| (format!("/model {name}"), "on your server".into())));
     all
 }
 
@@ -65,6 +66,10 @@ impl Repl<'_> {
             ("mode", mode) => self.app.settings.set("mode", mode)?,
             ("model", "") => self.subcommand("model status", "")?,
             ("model", name) => self.switch_model(name)?,
+            ("models", _) if self.app.settings.provider == Provider::Custom => {
+                self.served = OpenAiCompatible::new(&self.app.settings)?.models(&self.app.cancel)?;
+                output.data(&self.served.iter().map(|name| format!("{}\n", escape_line(name))).collect::<String>())?;
+            }
             ("models", _) => self.subcommand("model list", "")?,
             ("history" | "last" | "undo", _) => self.subcommand(name, rest)?,
             ("errors", _) => self.subcommand("history --errors", rest)?,
