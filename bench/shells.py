@@ -80,6 +80,8 @@ def hooks() -> None:
             terminal.close()
         for name, times in (("start", starts), ("command", commands)):
             bare, *others = (median(each) * 1000 for each in times.values())
-            added = ", ".join(f"{setup} {each - bare:+.2f}" for setup, each in zip(list(times)[1:], others, strict=True))
+            added = ", ".join(
+                f"{setup} {each - bare:+.2f}" for setup, each in zip(list(times)[1:], others, strict=True)
+            )
             print(f"{shell:5}{name:9}{bare:8.2f} ms; {added}")
         print(f"{shell:5}panel    {median(frames) * 1000:8.2f} ms; the first time {frames[0] * 1000:.2f}", flush=True)

@@ -97,17 +97,17 @@ fn the_menu_the_status_bar_and_the_search() {
         format!("{narrow}\n{}\n{}", "─".repeat(40), terminal.resize(24, 80).expect(wide).screen())
     };
     terminal.press("\x0c\x1b[Z\x1b[Z/mo").expect("/models");
-    insta::assert_snapshot!(both_widths(&mut terminal, "…\n  /models  list the models to choose f…\nplan · custom/scripted · bash · ~/work", "until you leave"), @r"
+    insta::assert_snapshot!(both_widths(&mut terminal, "…\n  /models  list the models to choose fr…\nplan · custom/scripted · bash · ~/work", "until you leave"), @r"
     > /mo
     ▸ /mode    choose what runs without a q…
       /model   show the model, or switch to…
-      /models  list the on-device models
+      /models  list the models to choose fr…
     plan · custom/scripted · bash · ~/work
     ────────────────────────────────────────
     > /mo
     ▸ /mode    choose what runs without a question
       /model   show the model, or switch to one until you leave
-      /models  list the on-device models
+      /models  list the models to choose from
     plan · custom/scripted · bash · ~/work
     ");
     terminal
