@@ -2,14 +2,14 @@
 
 use std::rc::Rc;
 
-use crate::ground::shape;
-use crate::selection;
+use crate::ground::shape::{self, Shape};
 use crate::sentence::Sentence;
 use crate::tokens::Token;
 use crate::values::{Span, excerpts, records};
+use crate::{redundant, selection};
 
 /// Where a concept starts, the concept, and where it ends.
-type Meaning = (usize, &'static str, usize);
+pub type Meaning = (usize, &'static str, usize);
 
 pub fn refine(sentence: &mut Sentence) {
     for at in 0..sentence.tokens.len() {
@@ -17,6 +17,7 @@ pub fn refine(sentence: &mut Sentence) {
             sentence.concepts[at].retain(|(concept, end)| concept != class || *end > at + 1);
         }
     }
+    narrow_by_spelling(sentence);
     take_out(sentence);
     // Where there is a folder of that name, the journal is a diary and not the system's log.
     if sentence.says("'journal") && sentence.ground.resolve("journal").is_some() {
@@ -44,10 +45,29 @@ pub fn refine(sentence: &mut Sentence) {
         .chain(assignments(sentence))
         .chain(column_notes(sentence))
         .chain(motives(sentence))
+        .chain(redundant::meanings(sentence))
         .chain(words)
         .collect();
     for (start, concept, end) in gained {
         sentence.concepts[start].push((concept.to_owned(), end));
+    }
+}
+
+/// Meanings that a word's stem has, but not the word as it was typed.
+fn narrow_by_spelling(sentence: &mut Sentence) {
+    let is_shouted = sentence.tokens.iter().all(|token| !token.text.contains(char::is_lowercase));
+    for (concepts, token) in sentence.concepts.iter_mut().zip(&sentence.tokens) {
+        let is_capitals = !is_shouted && token.text.len() > 3 && token.text.chars().all(|c| c.is_ascii_uppercase());
+        match () {
+            // `VERSION` is the file of that name, and `INFO` is no word to spare.
+            () if is_capitals && sentence.ground.locate(&token.text).is_file() => concepts.clear(),
+            () if is_capitals => concepts.retain(|(it, _)| !["_asking", "_stated"].contains(&it.as_str())),
+            // "The line numbers of" asks for no count.
+            () if token.text == "numbers" => {
+                concepts.retain(|(it, _)| !["count", "queries:_count"].contains(&it.as_str()))
+            }
+            () => {}
+        }
     }
 }
 
@@ -87,7 +107,15 @@ fn lost_class(sentence: &Sentence, at: usize) -> Option<&'static str> {
 fn echoes(sentence: &Sentence) -> Vec<Meaning> {
     let mut meanings = Vec::new();
     let files = sentence.tokens.iter().filter(|it| it.is_path_like() && sentence.ground.resolve(&it.text).is_some());
-    for (stem, ending) in files.filter_map(|it| it.text.rsplit_once('.')) {
+    // Among lists within lists, the name does not say which are meant.
+    let is_flat = |file: &&Token| {
+        let located = sentence.ground.resolve(&file.text).map(|(path, _)| sentence.ground.locate(&path));
+        let nests =
+            |steps: &Vec<String>| steps.iter().filter(|it| *it == "[]").count() > 1 && steps[steps.len() - 1] != "[]";
+        let shape = located.filter(|_| file.text.ends_with(".json")).and_then(|it| shape::learn(&it));
+        !matches!(shape, Some(Shape::Json { keys }) if keys.iter().any(nests))
+    };
+    for (stem, ending) in files.filter(is_flat).filter_map(|it| it.text.rsplit_once('.')) {
         let (stem, is_table) =
             (stem.rsplit('/').next().unwrap_or(stem), ["csv", "tsv", "json", "jsonl"].contains(&ending));
         // "Count todo in todo.txt" looks for that word.
@@ -98,13 +126,9 @@ fn echoes(sentence: &Sentence) -> Vec<Meaning> {
             is_echo(&sentence.tokens[at]) && !sentence.is(at, "_verb") && !sentence.is(at + 1, "'between")
         }) {
             // A table's records are no lines to search as text.
-            let line = if is_table
-                && sentence.tokens.iter().enumerate().any(|(at, it)| it.is_distinctive(at) && !it.is_path_like())
-            {
-                "tables:lin"
-            } else {
-                "lin"
-            };
+            let has_text =
+                sentence.tokens.iter().enumerate().any(|(at, it)| it.is_distinctive(at) && !it.is_path_like());
+            let line = if ending == "json" || (is_table && has_text) { "tables:lin" } else { "lin" };
             meanings.extend([(at, "_asking", at + 1), (at, line, at + 1)]);
             meanings.extend(is_table.then_some([(at, "'rows", at + 1), (at, "=row", at + 1)]).into_iter().flatten());
         }

@@ -89,8 +89,11 @@ impl Filler<'_, '_> {
             };
             // "Which of the files is the largest" asks for one.
             let is_plural = name == "plural"
-                && !self.sentence.says("'is|'was|'one")
-                && self.conditions.iter().any(|it| it.is_plural(self.sentence));
+                && self.conditions.iter().any(|it| {
+                    it.is_plural(self.sentence)
+                        && !(self.sentence.clause_start(it.start)..self.sentence.tokens.len())
+                            .any(|at| self.sentence.is(at, "'is|'was|'one"))
+                });
             let is_given = is_plural
                 || (name == "files" && !self.conditions.is_empty())
                 || self.options.contains(&name)
@@ -119,7 +122,7 @@ impl Filler<'_, '_> {
 
     fn words(&self, value: &Value, form: &str, before: &str) -> Option<String> {
         let is_guarded = !before.ends_with(' ')
-            || before.split_whitespace().next_back().is_some_and(|word| ["-e", "--", "-m"].contains(&word));
+            || before.split_whitespace().next_back().is_some_and(|word| ["-e", "--", "-m", r"'%s\n'"].contains(&word));
         let word = |text: &String| match value.nature {
             Nature::Path if before.ends_with(' ') && !["sep", "name"].contains(&form) => {
                 Some(quote::path(text, self.shell))

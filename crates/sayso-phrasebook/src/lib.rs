@@ -18,6 +18,7 @@ mod place;
 mod query;
 pub mod quote;
 mod reading;
+mod redundant;
 mod rewording;
 mod selection;
 mod sentence;

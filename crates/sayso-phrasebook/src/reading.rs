@@ -144,7 +144,12 @@ pub(crate) fn complete<'a>(sentence: &Sentence<'a>) -> Option<(Vec<Answer>, Matc
     }
     for (_, rivals) in written.take_while(|(found, _)| found.score == best.score) {
         let (first, rival) = (&answers[0], &rivals[0]);
-        if answers.iter().any(|answer| answer.steps == rival.steps) {
+        // `ls` and `ls .` are one command.
+        let is_same = |answer: &Answer| {
+            let bare = |it: &Answer| it.steps.join("\n").trim_end_matches(" .").to_owned();
+            answer.steps == rival.steps || (answer.only_looks && bare(answer) == bare(rival))
+        };
+        if answers.iter().any(is_same) {
             continue;
         }
         // Two entries that only look are two choices. Any other tie is a doubt about what was meant.

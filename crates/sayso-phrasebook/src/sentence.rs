@@ -15,7 +15,8 @@ use crate::{Phrasebook, Place, context};
 
 const LONGEST_PHRASE: usize = 7;
 /// Classes whose words may still be names.
-const OPEN_CLASSES: [&str; 12] = [
+const OPEN_CLASSES: [&str; 13] = [
+    "_tag",
     "_someone",
     "_occasion",
     "_listed",
@@ -93,6 +94,10 @@ impl<'a> Sentence<'a> {
         self.is(at, "_verb|_deed")
             && !self.tokens[at].is_inflected()
             && (at == 0 || self.tokens[at - 1].ends_clause || self.follows(at, "_polite|_then|=and"))
+    }
+
+    pub fn clause_start(&self, at: usize) -> usize {
+        (0..at).rfind(|&before| self.tokens[before].ends_clause).map_or(0, |before| before + 1)
     }
 
     /// The first token from `at` on that is not of `classes`.

@@ -33,7 +33,9 @@ impl Token {
     }
 
     pub fn is_plural(&self) -> bool {
-        (self.text.ends_with('s') && !["ss", "us", "'s"].iter().any(|it| self.text.ends_with(it)))
+        (self.text.len() > 2
+            && self.text.ends_with('s')
+            && !["ss", "us", "'s"].iter().any(|it| self.text.ends_with(it)))
             || self.text == "people"
     }
 

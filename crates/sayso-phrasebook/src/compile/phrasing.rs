@@ -9,7 +9,7 @@ const SLOT_TYPES: &str = "namesakes qualifier namepart collection skipped exclud
     versioned author possessor revision tag lost holder album series sequence program \
     path paths file folder new news target files text term words name user branch process \
     package packages arithmetic variable destination filename anytext host url n nth port range size age date mode column key ext kinds glob \
-    source dbtable field filter setting listed digest sumlist";
+    source dbtable field filter setting listed digest sumlist checklist task mentioned assigned valuefile yamlblock flag unshaped constant label pointed";
 
 #[derive(Default)]
 pub struct Lexicon {

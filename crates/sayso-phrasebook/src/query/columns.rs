@@ -85,6 +85,11 @@ fn is_near(word: &str, name: &str) -> bool {
         || (name.len() > 3 && word.len() > name.len() + 4 && word.starts_with(&name.to_lowercase()))
 }
 
+/// "Who drives it" asks for the `driver`.
+fn is_doer(verb: &str, name: &str) -> bool {
+    verb.len() > 2 && name.to_lowercase().strip_prefix(verb).is_some_and(|rest| ["er", "or"].contains(&rest))
+}
+
 /// For each column, the runs of words that name it. Exact names come first, and no other column takes their words.
 pub fn named(sentence: &Sentence, table: &Table) -> Vec<Runs> {
     let own: Vec<_> = table.columns.iter().map(|column| words(&column.name)).collect();
@@ -128,6 +133,7 @@ pub fn named(sentence: &Sentence, table: &Table) -> Vec<Runs> {
         let by_word = || {
             let has = |index: &usize| {
                 own[*index].contains(&token.key) && !table.columns[*index].name.starts_with('_')
+                    || (sentence.follows(at, "'who") && is_doer(&token.key, &table.columns[*index].name))
                     || (!sentence.is_known(at) && is_near(&token.text, &table.columns[*index].name))
             };
             let mut fitting = Vec::from_iter((0..own.len()).filter(has));
@@ -165,6 +171,14 @@ pub fn named(sentence: &Sentence, table: &Table) -> Vec<Runs> {
             runs[index].extend(sentence.ends(end, "_fieldnoun").map(|end| (at, end)));
         }
     }
+    // "Tracking number", where the column is `tracking`.
+    let named: Runs = runs.concat();
+    for (runs, _) in runs.iter_mut().zip(&table.columns).filter(|(_, column)| column.is_distinct()) {
+        let has_noun = |run: &&(usize, usize)| {
+            sentence.is(run.1, "'number|'numbers|'code|'codes") && named.iter().all(|other| other.0 != run.1)
+        };
+        runs.extend(Vec::from_iter(runs.iter().filter(has_noun).map(|&(start, end)| (start, end + 1))));
+    }
     // "Student names", where no column is called that.
     let named: Runs = runs.concat();
     for (runs, _) in runs.iter_mut().zip(&table.columns).filter(|(_, column)| !column.is_numeric()) {
@@ -182,6 +196,12 @@ pub fn nouns(sentence: &Sentence, table: &Table, is_log: bool) -> Vec<(usize, us
     // With `order_id` first, the records are orders.
     let key = table.columns.first().filter(|it| is_id(it) && it.is_distinct());
     own.extend(key.and_then(|it| words(&it.name).into_iter().next()).filter(|word| word.len() > 2));
+    // Where every plate is like `VAN-7`, they are vans.
+    let first = table.columns.first().filter(|it| it.cells.len() > 2 && it.is_distinct());
+    let prefix = |cell: &str| cell.split_once(['-', '_', ' ']).map(|(word, _)| stem::key(word));
+    own.extend(first.and_then(|it| {
+        prefix(&it.cells[0]).filter(|word| word.len() > 2 && it.all_are(|cell| prefix(cell).as_ref() == Some(word)))
+    }));
     let is_name = |it: &Column| is_of(sentence, it, "queries:_like-label") || it.name.eq_ignore_ascii_case("item");
     // Where the same few names recur, the records are those people's orders or visits.
     let is_personal = |it: &Column| BTreeSet::from_iter(it.filled()).len() * 3 > it.cells.len() * 2;
@@ -190,12 +210,14 @@ pub fn nouns(sentence: &Sentence, table: &Table, is_log: bool) -> Vec<(usize, us
     // In a database, such a word is more likely another table.
     let is_alone = !table.columns.iter().any(|it| it.reference.starts_with('['));
     let is_alone = is_alone || table.columns.iter().any(|it| it.reference.starts_with("CAST"));
+    let is_play = own.iter().any(|word| classes(sentence, word).any(|it| it == "queries:_play"));
     let kinds = [
         ("queries:_row", true),
         ("queries:_person|queries:_work", has_names && is_alone),
         ("'people|'persons|'respondents|'participants", of_group(sentence, table, "age").is_some() && key.is_some()),
         ("queries:_deal", has_money && is_alone),
         ("queries:_logged", is_log),
+        ("queries:_play", is_play),
         ("'addresses|'emails|'statements", table.name.is_empty() && !is_log),
     ];
     let mut found = Vec::from_iter(mentions(sentence, &table.name).into_iter().map(|(start, end)| (start, end, true)));

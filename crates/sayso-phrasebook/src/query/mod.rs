@@ -24,14 +24,14 @@ use sayso_core::Shell;
 
 use crate::answer::Answer;
 use crate::sentence::Sentence;
-use plan::Plan;
+use plan::{Figure, Measure, Plan};
 use tables::{Format, Source};
 
 const ENTRY: &str = "records.query";
 
 pub struct Query {
     pub answer: Answer,
-    /// It picks some records of a table by their cells, which it knows better than a phrasing does.
+    /// It picks some records of a table by their cells, or counts the cells that differ, which it knows better than a phrasing does.
     pub is_selective: bool,
 }
 
@@ -54,7 +54,9 @@ pub fn read(sentence: &Sentence) -> Option<Query> {
     };
     let is_table = source.text().is_none_or(|text| text.kind == lines::Kind::Access);
     let is_ranked = plan.order.is_some() && plan.limit.is_some();
-    Some(Query { answer, is_selective: is_table && (!plan.tests.is_empty() || plan.bound.is_some() || is_ranked) })
+    let counts_kinds = matches!(plan.measure, Some(Measure::Of(Figure::Kinds, _)));
+    let is_selective = is_table && (!plan.tests.is_empty() || plan.bound.is_some() || is_ranked || counts_kinds);
+    Some(Query { answer, is_selective })
 }
 
 /// The ways to do it, best first.

@@ -93,8 +93,12 @@ pub fn candidates(sentence: &Sentence) -> Vec<Source> {
     sources
 }
 
-/// Spares reading the cells of a file of which no column is said.
+/// Spares reading the cells of a file of which neither the name nor a column is said.
 fn may_be_meant(sentence: &Sentence, path: &str) -> bool {
+    let name = Path::new(path).file_stem().unwrap_or_default().to_string_lossy();
+    if sentence.tokens.iter().any(|token| token.key == stem::key(&name)) {
+        return true;
+    }
     match shape::learn(&sentence.ground.locate(path)) {
         Some(Shape::Table { header, .. }) => header.iter().any(|name| columns::may_be_said(sentence, name)),
         Some(Shape::Json { keys }) => keys.iter().flatten().any(|name| columns::may_be_said(sentence, name)),

@@ -84,7 +84,8 @@ fn form(sentence: &Sentence, start: usize) -> Option<(usize, Form)> {
             Form::Counted => is_apart && is_last,
             // "A sorted list of", but not "sorted by size".
             Form::Sorted | Form::Alphabetical => is_last || sentence.is(end, "'list"),
-            Form::Unique => is_last || end == at + 1,
+            // "Unique errors per day" counts other things.
+            Form::Unique => is_last || (end == at + 1 && !sentence.says("'per|'each|'by")),
             Form::Top(_) | Form::First(_) | Form::Last(_) => {
                 is_last || !sentence.values("age").iter().any(|age| age.start == at + 1)
             }

@@ -170,6 +170,11 @@ impl Condition<'_> {
             && !self.is_negated
             && !other.is_negated
             && !self.group.starts_with("skip");
+        // A name has one ending, so "txt files, no extension" and "gzipped logs" mean something else.
+        let is_kind = |it: &Self| it.group == "kind" && !it.is_negated;
+        let is_clash = is_clash
+            || ((are("kind", "dotted") || are("kind", "packed")) && (is_kind(self) || is_kind(other)))
+                && [self, other].iter().all(|it| !it.is_negated);
         is_repeat || !(is_clash || (are("deep", "depth") && [self, other].iter().any(|it| it.find == "-maxdepth 1")))
     }
 }
@@ -192,8 +197,8 @@ pub fn is_whole(sentence: &Sentence, chosen: &[&Condition], looks: bool) -> bool
     let has_test = chosen.iter().any(|it| !FRAME.contains(&it.group) && !it.is_noun() && !it.group.starts_with("skip"));
     let is_only_folder = chosen.iter().any(|it| it.find == MEMBERS) && (!has_test || nouns().count() > 1);
     // "Delete the backups" and "sort docs" may mean the folder, but only its files can be ranked or counted.
-    let is_spread =
-        sentence.says("newest|oldest|largest|smallest") || (looks && sentence.says("count|'each|'last|'random|averag"));
+    let is_spread = sentence.says("newest|oldest|largest|smallest|'concatenate|'combine|'join")
+        || (looks && sentence.says("count|'each|'every|'last|'random|averag"));
     let is_bare_collection = !has_test && !is_spread && chosen.iter().any(|it| it.find == COLLECTION);
     let is_bare_question =
         chosen.iter().any(|it| it.find == WHATEVER) && (!has_test || has(&["dated"]) || nouns().count() > 1);
@@ -204,7 +209,15 @@ pub fn is_whole(sentence: &Sentence, chosen: &[&Condition], looks: bool) -> bool
     let first_noun = nouns().map(|noun| noun.start).min().unwrap_or(0);
     let is_taken_away =
         |it: &&Condition| !FRAME.contains(&it.group) && (it.end..first_noun).any(|at| sentence.is(at, "'from"));
+    // "I need a folder for 2026" asks for a new one.
+    let is_wanted = nouns().any(|it| {
+        it.group == "type"
+            && it.start > 1
+            && sentence.is(it.start - 1, "'a")
+            && sentence.is(it.start - 2, "'need|'want|'like")
+    });
     nouns().next().is_some()
+        && !is_wanted
         && (looks || !chosen.iter().any(is_taken_away))
         && !is_unnamed
         && !is_only_folder

@@ -8,6 +8,7 @@ use crate::book::slot_type;
 use crate::fill::Filler;
 use crate::quote;
 
+const ANY_LOG: &str = r"\( -iname '*.log' -o -iname '*.log.*' \)";
 const YEAR_IN_PATH: (&str, &str) = ("-path '*{period.year}*'", "$_.FullName -like '*{period.year}*'");
 
 /// The search as a command. The form `near` stays out of subfolders unless they were asked for.
@@ -29,7 +30,21 @@ pub fn write(filler: &Filler, form: &str, after: &str) -> Option<String> {
     if form == "code" && (endings.is_empty() || !endings.iter().all(is_code)) {
         return None;
     }
-    if drops_folder(filler) {
+    let reads_text = ["grep", "cat ", "head", "tail", "wc -l", "wc -w", "awk", "sed"];
+    let is_read = has("content") || reads_text.iter().any(|it| after.starts_with(&format!(" -exec {it}")));
+    // "The longest video" has no lines.
+    let is_opaque = |ending: &str| filler.sentence.book.record("k opaqu").split(' ').any(|it| it == ending);
+    let holds_no_text =
+        || ground.under(root).is_some_and(|all| !all.is_empty() && all.iter().all(|it| is_opaque(it.ending())));
+    let is_binary = group("packed").any(|it| !it.is_negated)
+        || endings.iter().any(|it| is_opaque(it.trim_start_matches('.')))
+        || (is_read && holds_no_text());
+    if drops_folder(filler) || (is_read && is_binary && !after.contains(" -c ")) {
+        return None;
+    }
+    // Where there is no symbolic link, "the links in my notes" are addresses.
+    let says_links = group("type").any(|it| it.find == "-type l" && filler.sentence.is(it.start, "'links"));
+    if says_links && named.is_some_and(|root| root != ".") && !has("broken") && lacks_links(filler, root) {
         return None;
     }
     let preview = Preview::new(filler.sentence, root, chosen);
@@ -79,7 +94,8 @@ pub fn write(filler: &Filler, form: &str, after: &str) -> Option<String> {
     if (form == "plain" && has("type") && !group("type").any(|it| it.find == "-type f"))
         || (form == "leaves" && is_folders && !group("empty").any(|it| !it.is_negated))
         || (form == "near" && is_folders)
-        || (is_folders && has("size"))
+        // "Folders with no pdfs" are not those whose own names end otherwise.
+        || (is_folders && (has("size") || has("kind")))
     {
         return None;
     }
@@ -90,6 +106,10 @@ pub fn write(filler: &Filler, form: &str, after: &str) -> Option<String> {
     for condition in ordered {
         let by_name = Condition { find: YEAR_IN_PATH.0, powershell: YEAR_IN_PATH.1, ..condition.clone() };
         let test = test(filler, if condition.group == "dated" && is_dated_by_name { &by_name } else { condition })?;
+        // Rotated logs are logs too, though they cannot be read as text.
+        let is_log = test == "-iname '*.log'" && filler.looks && !is_read && condition.says(filler.sentence, "=log");
+        let has_rotated = || ground.under(root).is_some_and(|all| all.iter().any(|it| it.name().contains(".log.")));
+        let test = if is_log && has_rotated() { ANY_LOG.into() } else { test };
         if !tests.contains(&test) {
             tests.push(test);
         }
@@ -166,6 +186,14 @@ pub fn write(filler: &Filler, form: &str, after: &str) -> Option<String> {
     // Without the slash, `find` would stop at a root that is a link.
     let slash = if ground.locate(root).is_symlink() { "/" } else { "" };
     Some(format!("find {root_word}{slash}{below}{depth} {}", tests.join(" ")).trim_end().to_owned())
+}
+
+fn lacks_links(filler: &Filler, root: &str) -> bool {
+    const MAX_LOOKS: usize = 300;
+    let ground = &filler.sentence.ground;
+    ground
+        .under(root)
+        .is_some_and(|all| all.len() <= MAX_LOOKS && !all.iter().any(|it| ground.locate(&it.path).is_symlink()))
 }
 
 /// In "pdfs in Scans" or "in results", the last word is a folder, however well it reads as one of the entry's own.

@@ -8,6 +8,12 @@ pub fn allows(sentence: &Sentence, it: &Condition, nouns: &[usize]) -> bool {
     match (it.find, it.group) {
         (MEMBERS, _) => is_plural_noun(sentence, it),
         (OWNER, _) => is_before_noun(sentence, it),
+        // "A subfolder of docs" says where that lies, and not where the files are.
+        (_, "root") => {
+            !(sentence.is(it.start, "'of")
+                && sentence.follows(it.start, "'subfolder|'subdirectory")
+                && !sentence.says("'each|'every|'any"))
+        }
         // A year with no word before it must stand before a noun, as in "the 2025 invoices".
         (_, "dated") => sentence.is(it.start, "_glue|'during|'dated|'taken") || nouns.contains(&it.end),
         // A part of a name is what "called" means only where nothing has that whole name.
@@ -44,5 +50,12 @@ fn is_held(sentence: &Sentence, it: &Condition) -> bool {
     // "I have paid", "have been handed in" and "have a metrics.json".
     let is_other = sentence.is(it.start, "'have|'has|'had|'having")
         && (sentence.follows(it.start, "'i|'we") || (!is_short && sentence.is(it.end - 2, "_link|'a|'an")));
-    word.is_quoted || !(is_means || is_other)
+    // "With no matching jpg" speaks of another file.
+    let is_partner =
+        sentence.is(it.start, "'matching") && sentence.values("kinds").iter().any(|kind| kind.end == it.end);
+    let is_tag =
+        word.text.len() > 3 && word.text.chars().all(|c| c.is_ascii_uppercase()) && sentence.is(it.end - 1, "_tag");
+    // "With 777" may be their permissions.
+    let is_mode = sentence.is(it.start, "'with") && sentence.values("mode").iter().any(|mode| mode.end == it.end);
+    word.is_quoted || is_tag || !(is_means || is_other || is_partner || is_mode)
 }

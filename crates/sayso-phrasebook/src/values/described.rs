@@ -41,7 +41,8 @@ fn run_ends<'s>(sentence: &'s Sentence, start: usize) -> impl Iterator<Item = us
 }
 
 fn path(sentence: &Sentence, start: usize, end: usize, folder: &str) -> Option<Span> {
-    let (said, last) = (words(&sentence.text(start, end)), sentence.tokens[end - 1].text.to_lowercase());
+    let (said, last) =
+        (with_short_months(sentence, words(&sentence.text(start, end))), sentence.tokens[end - 1].text.to_lowercase());
     let endings = sentence.book.record(&format!("k {}", phrasing::concept(&format!("called-{last}"))));
     let is_noun_of = |path: &str| {
         let ending = path.rsplit_once('.').unwrap_or_default().1.to_lowercase();
@@ -50,6 +51,9 @@ fn path(sentence: &Sentence, start: usize, end: usize, folder: &str) -> Option<S
             || (["file", "folder", "directory", "dir"].contains(&last.as_str())
                 && sentence.ground.locate(path).is_dir() == (last != "file"))
     };
+    // "The gzipped log" is known by its endings.
+    let is_packed = end > start + 1 && sentence.is(start, "'gzipped|'compressed");
+    let said = &said[usize::from(is_packed)..];
     let (noun, modifiers) = said.split_last()?;
     let is_task_word = |at: usize| {
         let is_used = |(concept, _): &(String, usize)| !sentence.book.record(&format!("n {concept}")).is_empty();
@@ -69,7 +73,11 @@ fn path(sentence: &Sentence, start: usize, end: usize, folder: &str) -> Option<S
         let (parents, name) = path.rsplit_once('/').unwrap_or(("", path));
         let bare = name.rsplit_once('.').filter(|(bare, _)| !bare.is_empty()).map_or(name, |(bare, _)| bare);
         let (own, above) = (words(bare), words(parents));
-        let has_noun = own.contains(noun) || above.contains(noun) || is_noun_of(path);
+        if is_packed && !path.ends_with(".gz") {
+            continue;
+        }
+        let is_log = last == "log" && !modifiers.is_empty() && (name.ends_with(".txt.gz") || name.ends_with(".txt"));
+        let has_noun = own.contains(noun) || above.contains(noun) || is_noun_of(path) || is_log;
         // "The old logs" are not `logs/old.log`.
         let is_plural = last.ends_with('s') && *noun != last && !bare.to_lowercase().contains(&last);
         let is_own = said.iter().any(|word| own.contains(word));
@@ -87,7 +95,9 @@ fn path(sentence: &Sentence, start: usize, end: usize, folder: &str) -> Option<S
             ));
         }
     }
-    if modifiers.is_empty() && sentence.is(start, "_solenoun") {
+    // "The wedding video" is not `Videos/wedding.srt`.
+    let has_typical = !modifiers.is_empty() && fits.iter().any(|(is_whole, _, path)| *is_whole && is_noun_of(path));
+    if has_typical || (modifiers.is_empty() && sentence.is(start, "_solenoun")) {
         fits.retain(|(_, _, path)| is_noun_of(path));
     }
     let is_alone = fits.len() == 1;
@@ -95,6 +105,7 @@ fn path(sentence: &Sentence, start: usize, end: usize, folder: &str) -> Option<S
     let [(is_whole, is_own, path)] = fits[..] else { return None };
     // "The empty file" and "the first line" say what a file is like, whatever the names are.
     let is_vague = is_own
+        && !is_packed
         && (((start..end).all(is_task_word) && !is_whole) || (modifiers.is_empty() && last.len() < 3 && !is_whole));
     if is_vague || (start..end - 1).any(|at| sentence.is(at, "_weighty") && !is_whole) {
         return None;
@@ -108,7 +119,9 @@ fn path(sentence: &Sentence, start: usize, end: usize, folder: &str) -> Option<S
         [] => {
             is_alone
                 && !sentence.ground.locate(path).is_dir()
-                && (is_mine || (is_whole && (is_title || !(is_task_word(start) || is_code))))
+                && (is_mine
+                    || (folder != "." && !is_task_word(start))
+                    || (is_whole && (is_title || !(is_task_word(start) || is_code))))
         }
         _ => is_alone || is_whole,
     };
@@ -131,6 +144,17 @@ pub fn branches(sentence: &Sentence) -> Vec<Span> {
         (!is_vague && !branches.contains(&text)).then(|| Span { cost: 1, ..Span::new(start, end, name, Nature::Text) })
     };
     (1..sentence.tokens.len()).filter(|&at| sentence.is(at - 1, "'the|'my|'our")).filter_map(read).collect()
+}
+
+/// "The October log" is `api-oct.log`, where no name has the whole word.
+fn with_short_months(sentence: &Sentence, mut said: Vec<String>) -> Vec<String> {
+    let is_month = |word: &str| super::naming::listed(sentence, "months").any(|it| stem::key(it) == word);
+    for word in said.iter_mut().filter(|word| is_month(word)) {
+        if !sentence.ground.seen().any(|it| it.name().contains(word.as_str())) {
+            word.truncate(3);
+        }
+    }
+    said
 }
 
 fn words(text: &str) -> Vec<String> {

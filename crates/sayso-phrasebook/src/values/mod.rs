@@ -2,6 +2,7 @@
 
 mod amounts;
 mod checksums;
+pub mod contents;
 mod described;
 pub mod excerpts;
 pub mod fields;
@@ -78,21 +79,34 @@ pub fn find(sentence: &Sentence, slot_type: &str) -> Vec<Span> {
             each(&|at| amounts::read(sentence, slot_type, at))
         }
         "text" | "term" => {
-            let singles = each(&|at| texts::text(sentence, at, slot_type == "term"));
-            with_nouns(sentence, [singles, excerpts::find(sentence)].concat(), "_textnoun")
+            let singles = contents::respelled(sentence, each(&|at| texts::text(sentence, at, slot_type == "term")));
+            let pointed = if slot_type == "text" { contents::pointed(sentence) } else { Vec::new() };
+            with_nouns(sentence, [singles, pointed, excerpts::find(sentence)].concat(), "_textnoun")
         }
         "anytext" => texts::any_text(sentence),
         "words" => texts::words(sentence),
         "branch" => [each(&|at| texts::name(sentence, slot_type, at)), described::branches(sentence)].concat(),
         "listed" => texts::items(sentence),
+        "checklist" => contents::checklists(sentence),
+        "valuefile" => contents::one_value(sentence),
+        "yamlblock" => contents::blocks(sentence),
+        "pointed" => contents::pointed(sentence).into_iter().map(|it| Span { needs_lead: false, ..it }).collect(),
+        "constant" => contents::constants(sentence),
+        "label" => contents::labels(sentence),
+        "task" => contents::tasks(sentence),
+        "mentioned" => contents::mentioned(sentence),
         "source" => records::sources(sentence),
         "sqlitedb" => paths::find(sentence, slot_type).into_iter().chain(records::implied_database(sentence)).collect(),
         "dbtable" => records::tables(sentence),
         "field" => records::fields(sentence),
+        "flag" => records::flags(sentence),
         "filter" => filters::find(sentence),
         "digest" => each(&|at| checksums::digest(sentence, at)),
         "sumlist" => checksums::lists(sentence),
-        "settingsfile" | "hashed" => [paths::find(sentence, slot_type), settings::bare_files(sentence)].concat(),
+        "settingsfile" | "hashed" => {
+            [paths::find(sentence, slot_type), settings::bare_files(sentence, slot_type)].concat()
+        }
+        "assigned" => each(&|at| settings::assigned(sentence, at)),
         "setting" => settings::find(sentence),
         "name" | "user" | "process" | "package" | "host" | "url" => each(&|at| texts::name(sentence, slot_type, at)),
         "packages" => texts::packages(sentence),

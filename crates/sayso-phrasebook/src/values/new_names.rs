@@ -23,6 +23,8 @@ pub fn find(sentence: &Sentence) -> Vec<Span> {
             || (is_word && !is_named && sentence.is_common(at) && !sentence.is(at, "_usualname") && !is_called(sentence, at))
             || (is_word && !is_introduced && sentence.ground.resolve(&path).is_some_and(|(_, fit)| fit < Fit::Loose))
             || (!token.is_quoted && (token.is_pattern() || token.text.contains(['$', '{', '|', '>', '<', '='])))
+            || (sentence.is(at, "'empty") && !is_called(sentence, at) && sentence.is(at + 1, "fil|folder"))
+            || token.text.strip_prefix("tar.").is_some_and(|it| texts::is_known_extension(sentence, it))
             // A place on another machine, or an ending such as `.PDF`.
             || token.text.split('/').next().is_some_and(|start| start.contains(':'))
             || token.text.strip_prefix('.').is_some_and(|rest| rest.split('.').all(|it| texts::is_known_extension(sentence, it)));

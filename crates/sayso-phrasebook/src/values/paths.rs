@@ -19,6 +19,7 @@ pub fn find(sentence: &Sentence, slot_type: &str) -> Vec<Span> {
         "folder" => only("path", &|span| is_folder(sentence, span.text())),
         "file" => only("path", &|span| !is_folder(sentence, span.text())),
         "textfile" => only("file", &|span| !has_ending(sentence, span, "opaque")),
+        "unshaped" => only("textfile", &|span| !["csv", "json"].iter().any(|kind| has_ending(sentence, span, kind))),
         // An existing file is left out, since nothing may be overwritten unasked.
         "target" => [sentence.values("folder").to_vec(), sentence.values("new").to_vec()].concat(),
         _ => {
@@ -71,6 +72,7 @@ fn existing(sentence: &Sentence) -> Vec<Span> {
     let mut spans = with_nouns(sentence, spans, true);
     spans.extend(described::paths(sentence, &spans));
     spans.extend(naming::picked::paths(sentence, &spans));
+    spans.extend(naming::epithets::paths(sentence, &spans));
     spans.extend(inside_folders(sentence, &spans, true));
     spans.extend(with_own_folder(sentence, &spans));
     spans.into_iter().map(|span| with_shape(sentence, span)).collect()
@@ -102,8 +104,14 @@ fn resolved(sentence: &Sentence, start: usize, end: usize) -> Option<Span> {
     {
         return None;
     }
+    // `TODO` is a text, and not `todo.txt`.
+    let is_tag = is_word && token.text.chars().all(|c| c.is_ascii_uppercase()) && sentence.is(start, "_tag");
+    if is_tag && fit == Fit::Loose && !has_noun && !sentence.follows(start, "'my") && !sentence.is(end, "'list|'file") {
+        return None;
+    }
     let is_plain = is_word && !has_noun && !token.is_distinctive(start) && !sentence.follows(start, "'my");
-    let is_guess = fit == Fit::Loose || (fit == Fit::Deeper && is_plain);
+    let is_place = sentence.follows(start, "'in|'inside|'into|'under") && sentence.ground.locate(&path).is_dir();
+    let is_guess = fit == Fit::Loose || (fit == Fit::Deeper && is_plain && !is_place);
     let span = Span { cost: fit as i32 + i32::from(is_common), is_guess, ..Span::new(start, end, path, Nature::Path) };
     // Whoever leaves a file's folder unsaid thinks of a new name as lying beside it.
     let span = if fit >= Fit::Deeper && span.text().contains('/') { span.with("unplaced", "") } else { span };
@@ -171,6 +179,9 @@ pub(super) fn inside_folders(sentence: &Sentence, paths: &[Span], exists: bool) 
     for folder in paths.iter().filter(|span| sentence.ground.locate(span.text()).is_dir()) {
         for at in 0..folder.start {
             let after = sentence.end(sentence.skip(at + 1, "=locat|_foldernoun"), "_within|=from|=out-of|=on");
+            // "A raw subfolder of camera".
+            let is_sub = !exists && sentence.is(at + 1, "'subfolder|'subdirectory") && sentence.is(at + 2, "'of");
+            let after = if is_sub { Some(at + 3) } else { after };
             let is_here = folder.start == at + 1 && sentence.is(at + 1, "=here");
             let name = &sentence.tokens[at];
             let is_name = name.key.is_empty()
@@ -214,7 +225,9 @@ fn with_own_folder(sentence: &Sentence, paths: &[Span]) -> Vec<Span> {
         path.text().strip_prefix(folder.text()).is_some_and(|rest| rest.starts_with('/'))
             && !sentence.tokens[path.end - 1].text.contains('/')
             && !path.value.forms.iter().any(|(form, _)| ["inside", "kind-word"].contains(form))
-            && sentence.end(path.end, "=in|=on|=from|=out-of|=under|=inside").map(|end| sentence.skip(end, "_article"))
+            && sentence
+                .end(path.end, "=in|=on|=from|=out-of|=under|=inside|=of")
+                .map(|end| sentence.skip(end, "_article"))
                 == Some(folder.start)
     });
     let join = |(path, folder): (&Span, &Span)| {

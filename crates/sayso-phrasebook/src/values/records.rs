@@ -6,6 +6,7 @@ use crate::compile::stem;
 use crate::ground::records::{self, Column, Table};
 use crate::ground::shape;
 use crate::ground::sqlite::Database;
+use crate::query::conditions;
 use crate::sentence::Sentence;
 
 pub const DATABASES: [&str; 4] = [".db", ".sqlite", ".sqlite3", ".db3"];
@@ -116,6 +117,16 @@ pub fn fields(sentence: &Sentence) -> Vec<Span> {
         }
     }
     spans
+}
+
+/// A column of yes and no, as in "mark it as paid". The form `yes` is the cell that says so.
+pub fn flags(sentence: &Sentence) -> Vec<Span> {
+    let Some(source) = source(sentence) else { return Vec::new() };
+    let read = |field: &Span| {
+        let [yes, _] = conditions::flags(source.table.columns.iter().find(|it| it.name == field.text())?)?;
+        Some(field.clone().with("yes", yes))
+    };
+    sentence.values("field").iter().filter_map(read).collect()
 }
 
 pub fn column_mentions(sentence: &Sentence, table: &Table, column: &Column) -> Vec<(usize, usize)> {

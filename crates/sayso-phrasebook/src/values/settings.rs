@@ -1,6 +1,7 @@
 //! The settings of an INI, TOML, YAML or environment file that a request names.
 
 use super::fields::mentions;
+use super::naming::listed;
 use super::{Nature, Span};
 use crate::ground::shape;
 use crate::sentence::Sentence;
@@ -43,13 +44,21 @@ pub fn find(sentence: &Sentence) -> Vec<Span> {
     spans
 }
 
-/// Configuration files with no ending, such as `sshd_config`.
-pub fn bare_files(sentence: &Sentence) -> Vec<Span> {
+/// Configuration files with no ending, such as `sshd_config`. A `crontab` has their comments, but no settings.
+pub fn bare_files(sentence: &Sentence, slot_type: &str) -> Vec<Span> {
     let is_bare = |file: &&Span| {
         let name = file.text().rsplit('/').next().unwrap_or_default();
-        !file.is_guess && !name.contains('.') && name.len() > "config".len() && name.ends_with("config")
+        let is_hashed = slot_type == "hashed" && listed(sentence, "hashed-names").any(|it| it == name);
+        is_hashed || (!file.is_guess && !name.contains('.') && name.len() > "config".len() && name.ends_with("config"))
     };
     sentence.values("file").iter().filter(is_bare).map(|file| Span { cost: file.cost - 1, ..file.clone() }).collect()
+}
+
+/// A common word that is a usual value of a setting, as in "set the level to info".
+pub fn assigned(sentence: &Sentence, at: usize) -> Option<Span> {
+    let text = &sentence.tokens[at].text;
+    let is_usual = listed(sentence, "usual-values").any(|it| it == text);
+    (is_usual && sentence.is_common(at)).then(|| Span { cost: 5, ..Span::new(at, at + 1, text, Nature::Text) })
 }
 
 fn span(start: usize, end: usize, setting: &Setting) -> Span {

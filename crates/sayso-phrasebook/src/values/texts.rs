@@ -21,6 +21,10 @@ pub fn text(sentence: &Sentence, at: usize, is_term: bool) -> Option<Span> {
     if token.text == "I" && !sentence.follows(at, "_textnoun") {
         return None;
     }
+    // In "a line saying hi", the text starts after that word.
+    if sentence.is(at, "'saying|'says") && !is_last && !sentence.follows(at, "_textnoun") {
+        return None;
+    }
     let is_arrow = |at: usize| sentence.is(at, "'->|'=>");
     if is_arrow(at) || is_arrow(at + 1) || (at > 0 && is_arrow(at - 1)) {
         return (!is_arrow(at)).then_some(Span { cost: 2, ..span });
@@ -94,8 +98,8 @@ pub fn any_text(sentence: &Sentence) -> Vec<Span> {
 pub fn words(sentence: &Sentence) -> Vec<Span> {
     let mut spans = sentence.values("text").to_vec();
     let is_plain = |at: &usize| !sentence.tokens[*at].is_quoted && !sentence.is(*at, "_clause");
-    for start in
-        (0..sentence.tokens.len()).filter(|&start| !sentence.is(start, "_glue|_article|_marker|_textnoun|_pronoun"))
+    for start in (0..sentence.tokens.len())
+        .filter(|&start| !sentence.is(start, "_glue|_article|_marker|_textnoun|_pronoun|'saying|'says"))
     {
         for last in (start..sentence.tokens.len()).take(MAX_WORDS).take_while(is_plain).skip(1) {
             let span = Span::new(start, last + 1, sentence.text(start, last + 1), Nature::Text);
@@ -149,9 +153,12 @@ pub fn name(sentence: &Sentence, slot_type: &str, at: usize) -> Option<Span> {
     if ["user", "package"].contains(&slot_type) && !is_real && (is_plural || is_file) {
         return None;
     }
-    if slot_type == "process" && is_file && super::paths::has_ending(sentence, &span, "called-config") {
+    let has_ending = |kind| super::paths::has_ending(sentence, &span, kind);
+    if slot_type == "process" && is_file && (has_ending("called-config") || text.ends_with(".pid")) {
         return None;
     }
+    // A script's process has the name of its interpreter.
+    let span = if slot_type == "process" && has_ending("called-script") { span.with("script", "") } else { span };
     // In "greedy processes", the word describes them.
     let is_adjective = ADJECTIVE_ENDINGS.iter().any(|ending| token.key.len() > 3 && text.ends_with(ending));
     if slot_type == "process"
@@ -241,7 +248,8 @@ pub fn extension(sentence: &Sentence, at: usize) -> Option<Span> {
             && (*word != "doc" || sentence.ground.has_extension(word)))
             || (!word.is_empty() && is_before_noun() && sentence.ground.has_extension(word))
     });
-    let extension = dotted.or(bare)?;
+    let packed = Some(lowered.as_str()).filter(|it| it.strip_prefix("tar.").is_some_and(is_known));
+    let extension = dotted.or(bare).or(packed)?;
     let is_plain =
         extension.starts_with(char::is_alphanumeric) && extension.chars().all(|c| c.is_alphanumeric() || c == '.');
     // `.env` or `.DS_Store` is more likely a whole name.
@@ -261,6 +269,10 @@ pub fn kind(sentence: &Sentence, at: usize) -> Option<Span> {
     let token = &sentence.tokens[at];
     // Where there is a folder called `logs`, that word alone means the folder.
     let is_folder = || sentence.ground.locate(&token.text).is_dir() && !sentence.is(at + 1, "fil|_within|and|or");
+    // "Zip this folder" is an order.
+    if sentence.orders(at) && sentence.is(at + 1, "_article|'this|_pronoun") {
+        return None;
+    }
     let named = sentence.concepts[at].iter().rev().find_map(|(concept, end)| {
         let endings = sentence
             .book

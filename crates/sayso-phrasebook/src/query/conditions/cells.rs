@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Filter, Subject};
 use crate::compile::stem;
+use crate::ground::records::Column;
 use crate::query::test::{Position, Test};
 use crate::quote;
 
@@ -27,6 +28,7 @@ pub fn find(subject: &Subject) -> Vec<Filter> {
             .filter(|&at| said.iter().all(|it| it.start != at))
             .filter_map(|at| gender(subject, at)),
     );
+    found.extend((0..sentence.tokens.len()).filter_map(|at| status_code(subject, at)));
     let is_free = |at: &usize| {
         let mut runs = subject.names.iter().flatten().chain(subject.nouns);
         !said.iter().any(|it| (it.start..it.end).contains(at)) && !runs.any(|(start, end)| (start..end).contains(&at))
@@ -68,6 +70,17 @@ fn whole(subject: &Subject) -> Vec<Filter> {
         }
     }
     found
+}
+
+/// "502s" and "the 429 requests", where a column called `status` has such codes.
+fn status_code(subject: &Subject, at: usize) -> Option<Filter> {
+    let (sentence, word) = (subject.sentence, &subject.sentence.tokens[at].text);
+    let code = word.strip_suffix('s').or(sentence.is(at + 1, "=request|=respons|=error").then_some(word))?;
+    let is_status =
+        |it: &Column| it.name.starts_with("status") && code.len() == 3 && it.filled().any(|cell| cell == code);
+    let index = subject.table.columns.iter().position(is_status).filter(|_| quote::is_number(code))?;
+    let is_amount = at > 0 && sentence.is(at - 1, "=top|=first|=last|'than|'over|'under|'slowest|'fastest");
+    (!is_amount).then(|| Filter::new(at, sentence.skip(at + 1, "=error"), index, Test::Number("==", code.into())))
 }
 
 /// "Women" for `F` or `female`.

@@ -76,6 +76,10 @@ impl Question<'_, '_> {
             found
                 .map(move |&(_, end, _)| (end, Piece::Noun { is_own, is_plural: sentence.tokens[end - 1].is_plural() }))
         };
+        // "Those that have one" is a condition.
+        if sentence.is(at, "'one") && sentence.follows(at, "'have|'has|'with|'without") && !is_condition {
+            return choices.into_iter().filter(|(end, _)| *end > at + 1).collect();
+        }
         let mut fields = self.fields(at, names);
         // Two columns of one name, such as `home.city` and `work.city`.
         if fields.iter().any(|one| fields.iter().any(|other| one.0 == other.0 && one.1 != other.1)) {

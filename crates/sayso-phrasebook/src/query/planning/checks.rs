@@ -30,6 +30,7 @@ pub fn conditions(question: &Question, pieces: &[Piece]) -> Option<Plan> {
             let is_range =
                 matches!(other.test, Test::Number(..) | Test::Part(..) | Test::Not(_)) && !is_single(&other.test);
             if (is_listed && !is_range)
+                || [&one.test, &other.test].contains(&&Test::Empty)
                 || (is_single(&one.test) && is_single(&other.test))
                 || (one.is_level && other.is_level && !is_range)
             {
@@ -52,6 +53,10 @@ pub fn is_about_table(question: &Question, pieces: &[Piece], plan: &Plan) -> boo
             is_named && !plan.tests.is_empty() && count(&|it| matches!(it, Piece::Noun { .. })) > 0
         }
         Some(_) => is_named && grounded > 0,
+        // "The bookmarks in bookmarks.json" need not be its `folders`.
+        None if grounded == 0 && count(&|it| *it == Piece::File) > 1 => {
+            !matches!(question.source.format, Format::Json(_))
+        }
         // Among a database's tables, the request must say which.
         None if is_named => grounded > 0 || !matches!(question.source.format, Format::Database),
         None => {

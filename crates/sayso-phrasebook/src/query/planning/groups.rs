@@ -137,6 +137,10 @@ pub fn settle_group(question: &Question, said: &mut Said, plan: &Plan) -> Option
 pub fn grouped(question: &Question, said: &Said, group: usize, measure: Measure, plan: Plan) -> Option<Plan> {
     let column = &question.source.table.columns[group];
     let is_time = column.is_dated() || ["year", "month", "day", "hour"].contains(&column.name.as_str());
+    // "Cost per kg" divides.
+    let is_unit =
+        columns::is_of(question.sentence, column, "queries:_like-weight|queries:_like-distance|queries:_like-quantity");
+    (!(is_unit && column.is_numeric() && measure != Measure::Rows)).then_some(())?;
     let key = said.key.or(said.sort_key).map(|it| it.column);
     let by_measure = key.is_none() || matches!(measure, Measure::Of(_, column) if Some(column) == key);
     let is_directed = said.rank.or(said.direction);

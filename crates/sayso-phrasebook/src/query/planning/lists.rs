@@ -25,11 +25,23 @@ pub fn listed(question: &Question, said: &Said, mut plan: Plan) -> Option<Plan> 
     }
     // "What did I spend on food" asks for the sum.
     if let [field] = fields[..]
-        && question.sentence.says("'spend|'spent|'spending|'revenue|'earned|'payroll")
+        && (question.sentence.says("'spend|'spent|'spending|'revenue|'earned|'payroll")
+            || (question.sentence.says("'worked|'logged|'billed") && !plan.tests.is_empty() && !said.has_noun))
         && field.is_additive
         && !said.is_ordered()
     {
         return Some(Plan { measure: Some(Measure::Of(Figure::Sum, field.column)), shown: Vec::new(), ..plan });
+    }
+    // "Contacts with their phones" asks whose each is.
+    if said.has_noun
+        && !plan.shown.is_empty()
+        && said.only.is_empty()
+        && question.sentence.says("=with-their|=and-their")
+    {
+        match columns::of_group(question.sentence, table, "label") {
+            Some(label) if !plan.shown.contains(&label) => plan.shown.insert(0, label),
+            _ => {}
+        }
     }
     // Printing only what a condition has fixed would say nothing.
     if said.only.is_empty()

@@ -199,6 +199,16 @@ impl Said {
                 (1, once(&mut self.sort_key, implied(*column)).and(once(&mut self.direction, *is_down)))
             }
             [P::Commonest(is_down), ..] => (1, once(&mut self.rank, *is_down).and(self.measure(Measure::Rows))),
+            // "The longest title" is not that of the longest book.
+            [P::Ranked(..), P::Field(field), ..]
+                if columns::is_of(
+                    question.sentence,
+                    column(field),
+                    "queries:_like-label|queries:_like-description",
+                ) && question.sentence.says("'longest|'shortest") =>
+            {
+                return None;
+            }
             [P::Ranked(column, is_down), ..] => {
                 (1, once(&mut self.rank, *is_down).and(once(&mut self.key, implied(*column))))
             }

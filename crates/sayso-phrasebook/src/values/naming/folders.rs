@@ -23,6 +23,7 @@ pub fn collection(sentence: &Sentence, at: usize) -> Option<Span> {
     let is_kind = |it: &&Seen| is_typical(it) || (it.name().contains(&word) && !has(sentence, it, "program"));
     // Where `clients` holds a folder for each, its files are not the clients.
     let is_flat = folders.iter().all(|it| !it.name().contains(char::is_alphabetic)) || files.iter().all(is_kind);
+    let is_flat = is_flat && (folders.is_empty() || listed(sentence, "kept-in-folders").all(|it| it != word));
     let things = files.iter().filter(|it| is_kind(it) || is_one_thing(sentence, it)).count();
     let share_ending = files.iter().all(|it| it.ending() == files[0].ending());
     let are_alike = share_ending || files.iter().all(is_kind);
@@ -46,6 +47,7 @@ pub fn holder(sentence: &Sentence, at: usize) -> Option<Span> {
     inside.retain(|it| {
         it.is_directly_in(&folder.path) && !it.name().starts_with('.') && !it.name().starts_with("readme")
     });
+    inside.retain(|it| it.is_folder || !sentence.ground.locate(&it.path).is_symlink());
     // The folders in `recipes` may be courses, and those in `photos` trips.
     let is_each = has_noun
         || listed(sentence, "kept-in-folders").any(|it| it == word)

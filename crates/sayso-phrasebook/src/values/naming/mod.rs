@@ -1,5 +1,6 @@
 //! Ways to speak of files without their paths, each checked against the names that are really there.
 
+pub mod epithets;
 mod families;
 mod folders;
 mod namesakes;
@@ -62,7 +63,7 @@ fn program(sentence: &Sentence, at: usize) -> Option<Span> {
 }
 
 /// The words of a `@kind` line.
-fn listed<'a>(sentence: &Sentence<'a>, kind: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+pub(super) fn listed<'a>(sentence: &Sentence<'a>, kind: &str) -> impl Iterator<Item = &'a str> + use<'a> {
     sentence.book.record(&format!("k {}", phrasing::concept(kind))).split_whitespace()
 }
 
