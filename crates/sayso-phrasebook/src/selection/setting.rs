@@ -14,6 +14,11 @@ pub fn allows(sentence: &Sentence, it: &Condition, nouns: &[usize]) -> bool {
                 && sentence.follows(it.start, "'subfolder|'subdirectory")
                 && !sentence.says("'each|'every|'any"))
         }
+        // "The docs folder" is that one, and not the folders in it.
+        ("-type d", _) if sentence.is(it.start, "'folder|'directory|'dir") => !sentence
+            .values("folder")
+            .iter()
+            .any(|name| name.end == it.start && sentence.follows(name.start, "'the|'my")),
         // A year with no word before it must stand before a noun, as in "the 2025 invoices".
         (_, "dated") => sentence.is(it.start, "_glue|'during|'dated|'taken") || nouns.contains(&it.end),
         // A part of a name is what "called" means only where nothing has that whole name.

@@ -72,7 +72,7 @@ fn path(sentence: &Sentence, start: usize, end: usize, folder: &str) -> Option<S
     ) {
         let (parents, name) = path.rsplit_once('/').unwrap_or(("", path));
         let bare = name.rsplit_once('.').filter(|(bare, _)| !bare.is_empty()).map_or(name, |(bare, _)| bare);
-        let (own, above) = (words(bare), words(parents));
+        let (own, above) = (words(bare.trim_end_matches(".tar")), words(parents));
         if is_packed && !path.ends_with(".gz") {
             continue;
         }

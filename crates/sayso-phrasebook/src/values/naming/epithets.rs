@@ -27,7 +27,7 @@ fn with_adjective(sentence: &Sentence, span: &Span) -> Option<Span> {
         let is_note = span.text().ends_with(".txt") || span.text().ends_with(".md");
         let text = is_note.then(|| contents::text_of(sentence, span.text())).flatten().unwrap_or_default();
         let has = |line: &str| contents::has_word(&line.to_lowercase(), &word);
-        !sentence.is_known(at)
+        !sentence.is_common(at)
             && word.len() > 3
             && text.lines().next().is_some_and(has)
             && !text.lines().skip(1).any(has)
