@@ -116,7 +116,10 @@ impl Conversation<'_> {
         let is_new =
             self.choices.offered.iter().all(|other| approach(other.judged.plan(), shell) != approach(plan, shell));
         self.transcript.turns.push((plan.clone(), Feedback::Another));
-        if !is_new || review.confidence() == Confidence::None && self.choices.has_any() {
+        // Kept from its first answer, a small model copies an unrelated example, whose trial then finds nothing.
+        let is_small_models = review.source == Source::Model && self.on_device == Some(true);
+        let least = if is_small_models { Confidence::Medium } else { Confidence::Low };
+        if !is_new || review.confidence() < least && self.choices.has_any() {
             return self.next_choice();
         }
         self.choices.offered.push(review.clone());
